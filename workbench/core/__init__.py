@@ -1,0 +1,1 @@
+"""Errors, limits, progress, options and the kernel cache: what every layer shares."""

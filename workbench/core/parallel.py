@@ -1,0 +1,39 @@
+"""One way to use every core: threads over work that releases the GIL."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_thread = threading.local()
+
+
+def free_threads() -> int:
+    """How many threads the caller may use: one if it is already on a pool's thread."""
+    if getattr(_thread, "pooled", False):
+        return 1
+    if chosen := os.environ.get("TREE_WORKBENCH_THREADS"):
+        return max(1, int(chosen))
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def map_in_threads(
+    work: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True
+) -> list[Outcome]:
+    """Apply `work` to each item, in order of result; serially if threads are not `worthwhile`."""
+    items = list(items)
+    threads = min(free_threads(), len(items))
+    if threads < 2 or not worthwhile:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(threads, initializer=_mark_pooled) as pool:
+        return list(pool.map(work, items))
+
+
+def _mark_pooled() -> None:
+    _thread.pooled = True

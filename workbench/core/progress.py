@@ -1,0 +1,34 @@
+"""Progress reports and cancellation, shared by Python code and kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from workbench.core.errors import Cancelled
+
+Listener = Callable[[float, str], None]
+
+
+class Progress:
+    """Passed down through long work. Safe to use from any thread."""
+
+    def __init__(self, listener: Listener | None = None) -> None:
+        self._listener = listener
+        # An array, so that a kernel can watch it without the GIL.
+        self.cancel_flag = np.zeros(1, np.int32)
+
+    def cancel(self) -> None:
+        self.cancel_flag[0] = 1
+
+    def check(self) -> None:
+        """Raise `Cancelled` if the work should stop."""
+        if self.cancel_flag[0]:
+            raise Cancelled
+
+    def report(self, fraction: float, text: str) -> None:
+        """Say how far the work has come, from 0 to 1, and stop if it was cancelled."""
+        self.check()
+        if self._listener is not None:
+            self._listener(fraction, text)

@@ -1,0 +1,10 @@
+"""Where the themes, fonts, icon and samples are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries these folders inside the package; a checkout has them beside it.
+_HOME = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+
+RESOURCES = _HOME / "resources"
+SAMPLES = _HOME / "sample_datasets"

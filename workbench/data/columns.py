@@ -1,0 +1,38 @@
+"""The four kinds of column, and the order of a nominal column's levels."""
+
+import re
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    Series: TypeAlias = pd.Series[Any]
+else:
+    Series = pd.Series
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"  # float64
+    NOMINAL = "nominal"  # category
+    DATE = "date"  # datetime64, without a time zone
+    TEXT = "text"  # string
+
+
+def kind_of(column: Series) -> Kind:
+    """The kind of a column of a `Table`."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return Kind.NOMINAL
+    return {"f": Kind.NUMERIC, "M": Kind.DATE}.get(column.dtype.kind, Kind.TEXT)
+
+
+def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:
+    """Whether words are sentences rather than labels, from counts of the filled cells."""
+    return distinct > max(20, filled / 2) and mean_length > 30
+
+
+def natural_key(label: str) -> tuple[list[tuple[int, str]], str]:
+    """Sorts 'Week 2' before 'Week 10', whatever the letter case."""
+    parts = re.split(r"([0-9]+)", label.casefold())
+    digits = [part.lstrip("0") for part in parts]
+    return [(len(digits[i]), digits[i]) if i % 2 else (0, p) for i, p in enumerate(parts)], label

@@ -1,0 +1,14 @@
+"""What was decided for the user, or left out."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One plain sentence, and the column that it is about, if any."""
+
+    text: str
+    column: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
