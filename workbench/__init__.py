@@ -1,1 +1,43 @@
-"""Tree Workbench."""
+"""Tree Workbench: read a spreadsheet, grow decision trees, score them and draw them.
+
+Names load on first use, so importing the package is quick and brings in no Qt.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from workbench.core.errors import InputError as InputError
+    from workbench.data.reading import read_table as read_table
+    from workbench.data.table import Table as Table
+    from workbench.evaluation.scoring import evaluate as evaluate
+    from workbench.learners.c45 import C45 as C45
+    from workbench.learners.cart import CART as CART
+    from workbench.learners.id3 import ID3 as ID3
+    from workbench.trees.model import DataWarning as DataWarning
+    from workbench.trees.model import Model as Model
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "C45": "learners.c45",
+    "CART": "learners.cart",
+    "DataWarning": "trees.model",
+    "ID3": "learners.id3",
+    "InputError": "core.errors",
+    "Model": "trees.model",
+    "Table": "data.table",
+    "evaluate": "evaluation.scoring",
+    "read_table": "data.reading",
+}
+__all__ = sorted(_HOMES)  # noqa: PLE0605
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

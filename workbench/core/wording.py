@@ -1,6 +1,10 @@
 """Numbers and lists as they read in a sentence."""
 
+import math
+import re
 from collections.abc import Sequence
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:
@@ -28,3 +32,34 @@ def listed(items: Sequence[str], most: int | None = None, last: str = "and") -> 
 
 def quoted(text: object) -> str:
     return f"“{text}”"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """With more decimals near the ends, so that 'almost all' never reads as 100%."""
+    rest = min(share, 1 - share)
+    if 1e-9 < rest < 0.01:
+        decimals = max(decimals, -math.floor(math.log10(rest * 100 + 1e-9)))
+    return f"{share:.{decimals}%}"
+
+
+def rounded(value: float, digits: int = 3, *, beside: float | None = None) -> str:
+    """To `digits` significant figures, of the value itself or of a scale that it stands `beside`."""
+    scale = abs(value if beside is None else beside)
+    if not math.isfinite(value):
+        return "–"
+    if scale == 0 or not 1e-7 < max(scale, abs(value)) < 1e15:
+        return f"{value:.{digits}g}"
+    decimals = min(max(0, digits - 1 - math.floor(math.log10(scale))), 15)
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}"
+
+
+def duration(seconds: float) -> str:
+    return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, and cut in the middle, since long names tend to differ at their ends."""
+    text = _UNPRINTABLE.sub(" ", text)
+    if len(text) <= most:
+        return text
+    return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"

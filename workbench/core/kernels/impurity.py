@@ -1,0 +1,49 @@
+"""Impurity formulas, in the form that makes a split's gain a sum.
+
+A group's weight times its impurity is `spread - purity`. The spread is a plain sum over rows
+(their weight for Gini and error, their weighted squares for squared error, nothing for entropy),
+so it cancels, and a split gains its branches' purities less its parent's. Gini is the squared
+error of the class indicators, which is why the two share a formula.
+"""
+
+import math
+
+from workbench.core.jit import Array, inlined, unsigned
+
+GINI, ENTROPY, ERROR, SQUARED_ERROR = range(4)
+CRITERIA = {"gini": GINI, "entropy": ENTROPY, "error": ERROR, "squared-error": SQUARED_ERROR}
+
+
+@inlined
+def n_log_n(amount: float, known: Array) -> float:
+    """`amount * log2(amount)`, looked up in `known` when it is a small whole number."""
+    if amount <= 0.0:
+        return 0.0
+    if amount < len(known) and int(amount) == amount:
+        return float(known[unsigned(int(amount))])
+    return amount * math.log2(amount)
+
+
+@inlined
+def purities(
+    criterion: int, part: Array, total: Array, part_weight: float, rest_weight: float, logs: Array
+) -> tuple[float, float]:
+    """The purity of a part and of the rest, from sums per class (or one sum of the target)."""
+    first, second = 0.0, 0.0
+    if criterion == ENTROPY:
+        for slot in range(len(total)):
+            first += n_log_n(part[slot], logs)
+            second += n_log_n(total[slot] - part[slot], logs)
+        return first - n_log_n(part_weight, logs), second - n_log_n(rest_weight, logs)
+    if criterion == ERROR:
+        for slot in range(len(total)):
+            first = max(first, part[slot])
+            second = max(second, total[slot] - part[slot])
+        return first, second
+    for slot in range(len(total)):
+        rest = total[slot] - part[slot]
+        first += part[slot] * part[slot]
+        second += rest * rest
+    # An empty side's weight can be a rounding error rather than zero.
+    least = 1e-13 * (part_weight + rest_weight)
+    return first / max(part_weight, least), second / max(rest_weight, least)

@@ -1,0 +1,90 @@
+"""Options are declared once; forms, flags, validation and the reference page derive from them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any
+
+from workbench.core.errors import InputError
+from workbench.core.wording import listed
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    help: str
+    kind: type
+    """`int`, `float`, `bool`, or `str` for one of `choices`."""
+    span: tuple[float, float] = (0, 0)
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """Each value, with the words that the user sees."""
+    none_means: str | None = None
+    """What leaving the option empty does, if it may be left empty."""
+    only_when: tuple[str, str] | None = None
+    """Another option and its value, without which this one has no effect."""
+
+    def default(self, value: object) -> Any:
+        """A dataclass field for this option."""
+        return field(default=value, metadata={"option": self})
+
+    def check(self, name: str, value: object) -> None:
+        if not (self._accepts(value) or (value is None and self.none_means)):
+            raise InputError(f"{self.label} ({name}) must be {self.allowed}, not {value!r}.")
+
+    @property
+    def allowed(self) -> str:
+        if self.kind is str:
+            return listed([f'"{choice}"' for choice in self.choices], last="or")
+        if self.kind is bool:
+            return "True or False"
+        number = "a whole number" if self.kind is int else "a number"
+        return f"{number} from {self.span[0]:,} to {self.span[1]:,}"
+
+    def describe(self, value: object) -> str:
+        """The value in the words of the form."""
+        if value is None:
+            return str(self.none_means)
+        if self.kind is bool:
+            return "yes" if value else "no"
+        return self.choices.get(str(value), str(value))
+
+    def _accepts(self, value: Any) -> bool:
+        if self.kind is str:
+            return isinstance(value, str) and value in self.choices
+        if self.kind is bool or isinstance(value, bool):
+            return self.kind is bool and value in (True, False)
+        is_number = isinstance(value, Integral if self.kind is int else Real)
+        return is_number and bool(self.span[0] <= value <= self.span[1])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configurable:
+    """A frozen dataclass whose fields are all options."""
+
+    def __post_init__(self) -> None:
+        for name, option in self.options().items():
+            option.check(name, getattr(self, name))
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {spec.name: spec.metadata["option"] for spec in fields(cls)}
+
+    def settings(self) -> dict[str, Any]:
+        """Every option's value, as plain data."""
+        values = {name: (getattr(self, name), option) for name, option in self.options().items()}
+        return {name: v if v is None else option.kind(v) for name, (v, option) in values.items()}
+
+    def applies(self, name: str) -> bool:
+        condition = self.options()[name].only_when
+        return condition is None or getattr(self, condition[0]) == condition[1]
+
+    def changes(self) -> list[str]:
+        """The options that differ from their defaults and have an effect, in words."""
+        usual = type(self)()
+        return [
+            f"{option.label.lower()}: {option.describe(getattr(self, name))}"
+            for name, option in self.options().items()
+            if getattr(self, name) != getattr(usual, name) and self.applies(name)
+        ]

@@ -1,0 +1,206 @@
+"""A table and a question, encoded once for the kernels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.errors import InputError
+from workbench.core.limits import MAX_CLASSES
+from workbench.core.parallel import map_in_threads
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, quoted
+from workbench.data.columns import Kind, Series, kind_of, natural_key
+from workbench.data.kernels.layout import COLUMN, DATES, LEVELS, NUMBERS, Columns, Targets
+from workbench.data.notices import Notice
+from workbench.data.question import Question
+from workbench.data.recipe import Step
+from workbench.data.schema import DAY, Predictor, Target, Task, as_floats, label_text
+from workbench.data.table import Table
+
+Rows = NDArray[np.uint32]
+
+_KIND_CODES = {Kind.NUMERIC: NUMBERS, Kind.DATE: DATES, Kind.NOMINAL: LEVELS}
+_CELLS_WORTH_THREADS = 200_000
+_LARGEST_TARGET = 1e100  # Squares of sums must stay finite.
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    predictors: tuple[Predictor, ...]
+    target: Target
+    columns: Columns
+    targets: Targets
+    positions: NDArray[np.intp]
+    """Where each row stands in the table; rows without a target are not here."""
+    n_table_rows: int
+    weight: str | None
+    recipe: tuple[Step, ...]
+    source_name: str
+    notices: tuple[Notice, ...]
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.positions)
+
+    @property
+    def all_rows(self) -> Rows:
+        return np.arange(self.n_rows, dtype=np.uint32)
+
+
+def encode(table: Table, question: Question, progress: Progress | None = None) -> Dataset:
+    """Raises `InputError` if no tree can answer the question."""
+    frame = table.frame
+    target, targets, positions, notices = encode_target(table, question)
+    if not question.predictors:
+        found = " ".join(str(notice) for notice in question.notices)
+        raise InputError(
+            f"No column is left to predict {quoted(target.name)} from. {found}".strip()
+        )
+    chosen = frame[list(question.predictors)]
+    if len(positions) < len(frame):
+        chosen = chosen.iloc[positions]
+    predictors, columns = _encode_predictors(
+        [_as_labels_if_text(column) for _, column in chosen.items()], progress or Progress()
+    )
+    return Dataset(
+        predictors,
+        target,
+        columns,
+        targets,
+        positions,
+        len(frame),
+        question.weight,
+        table.recipe,
+        table.name,
+        (*question.notices, *notices),
+    )
+
+
+def encode_target(
+    table: Table, question: Question
+) -> tuple[Target, Targets, NDArray[np.intp], list[Notice]]:
+    """The target of the rows that can be learnt from, their positions, and what was dropped."""
+    name = quoted(question.target)
+    answers, classes = _answers(table.frame[question.target], question.task)
+    weights = _weights(table, question.weight)
+    answered = ~np.isnan(answers)
+    usable = answered & (weights > 0)
+    if not answered.any():
+        raise InputError(f"{name} is empty in every row, so there is nothing to predict.")
+    if not usable.any():
+        raise InputError(f"No row with a value for {name} has a weight above zero.")
+    dropped = {
+        f"with no value for {name}": np.count_nonzero(~answered),
+        "whose weight is zero or missing": np.count_nonzero(answered & ~usable),
+    }
+    notices = [Notice(f"Left out {counted(n, 'row')} {why}.") for why, n in dropped.items() if n]
+    answers = answers[usable]
+    if answers.min() == answers.max():
+        only = label_text(classes[int(answers[0])] if classes else float(answers[0]))
+        raise InputError(
+            f"{name} has only one value, {quoted(only)}, so there is nothing to predict. "
+            "Choose another target."
+        )
+    if np.abs(answers).max() > _LARGEST_TARGET:
+        raise InputError(f"{name} holds numbers beyond {_LARGEST_TARGET:g}; rescale it first.")
+    zeros = np.zeros(len(answers))
+    codes, numbers = (answers, zeros) if classes else (zeros, answers)
+    targets = Targets(codes.astype(np.uint32), numbers, weights[usable])
+    return Target(question.target, question.task, classes), targets, np.flatnonzero(usable), notices
+
+
+def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any, ...]]:
+    """Each row's number or class index, and the classes."""
+    name, kind = quoted(column.name), kind_of(column)
+    if kind is Kind.DATE:
+        raise InputError(
+            f"{name} holds dates. Choose a column of categories or numbers to predict."
+        )
+    if task is Task.REGRESS:
+        if kind is not Kind.NUMERIC:
+            raise InputError(f"{name} holds categories, so it cannot be predicted as a number.")
+        return as_floats(column), ()
+    if kind is Kind.NUMERIC:
+        column = column.where(np.isfinite(column)).astype("category")
+    labels = _as_labels_if_text(column).cat
+    if len(labels.categories) > MAX_CLASSES:
+        raise InputError(
+            f"{name} has {len(labels.categories):,} different values; "
+            f"the limit is {MAX_CLASSES:,} classes."
+        )
+    classes = labels.categories.tolist()
+    if kind is Kind.NUMERIC and all(value.is_integer() for value in classes):
+        classes = [int(value) for value in classes]
+    codes = labels.codes.to_numpy()
+    return np.where(codes < 0, np.nan, codes), tuple(classes)
+
+
+def _weights(table: Table, name: str | None) -> NDArray[np.float64]:
+    if name is None:
+        return np.ones(len(table.frame))
+    if kind_of(table.frame[name]) is not Kind.NUMERIC:
+        raise InputError(f"The weight column {quoted(name)} must hold numbers.")
+    weights = as_floats(table.frame[name])
+    if negative := np.count_nonzero(weights < 0):
+        raise InputError(f"The weight {quoted(name)} is negative in {counted(negative, 'row')}.")
+    return weights
+
+
+def _as_labels_if_text(column: Series) -> Series:
+    if kind_of(column) is not Kind.TEXT:
+        return column
+    labels = column.astype("category")
+    return labels.cat.reorder_categories(sorted(labels.cat.categories, key=natural_key))
+
+
+def _encode_predictors(
+    sources: list[Series], progress: Progress
+) -> tuple[tuple[Predictor, ...], Columns]:
+    n_rows = len(sources[0])
+    widest = max(len(c.cat.categories) if kind_of(c) is Kind.NOMINAL else n_rows for c in sources)
+    # Only the part of `values` that is written takes memory.
+    columns = Columns(
+        np.empty((len(sources), n_rows), np.uint32),
+        np.empty((len(sources), widest + 1)),
+        np.zeros(len(sources), COLUMN),
+    )
+
+    def encode_one(index: int) -> Predictor:
+        progress.check()
+        source, codes = sources[index], columns.codes[index]
+        kind = kind_of(source)
+        if kind is Kind.NOMINAL:
+            levels = tuple(label_text(label) for label in source.cat.categories.tolist())
+            places = source.cat.codes.to_numpy()
+            codes[:] = places
+            codes[places < 0] = len(levels)
+            distinct = np.arange(len(levels), dtype=np.float64)
+        else:
+            levels, distinct = (), _rank(as_floats(source), codes)
+        size = len(distinct)
+        columns.values[index, :size] = distinct
+        columns.values[index, size] = np.nan
+        columns.facts[index] = (size, _KIND_CODES[kind], codes.max() == size)
+        has_times = kind is Kind.DATE and bool(np.any(distinct % DAY))
+        return Predictor(str(source.name), kind, levels, has_times)
+
+    many_cells = columns.codes.size > _CELLS_WORTH_THREADS
+    return tuple(map_in_threads(encode_one, range(len(sources)), worthwhile=many_cells)), columns
+
+
+def _rank(values: NDArray[np.float64], ranks: Rows) -> NDArray[np.float64]:
+    """Write each value's rank among the distinct values, and return those."""
+    # numpy's fast sort gives way to a slow one at a NaN; infinity sorts gaps last as well.
+    gaps = np.isnan(values)
+    values = np.where(gaps, np.inf, values) if gaps.any() else np.ascontiguousarray(values)
+    order = np.argsort(values)
+    ordered = values.take(order)
+    is_new = np.ones(len(values), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    ranks[order] = np.cumsum(is_new, dtype=np.uint32) - np.uint32(1)
+    distinct = ordered[is_new]
+    return distinct[:-1] if gaps.any() else distinct

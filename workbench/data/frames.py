@@ -1,0 +1,63 @@
+"""Any DataFrame as a `Table`, so that Python users get what spreadsheet users get."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from workbench.core.errors import InputError
+from workbench.core.limits import check_table_size
+from workbench.core.wording import quoted
+from workbench.data.columns import Series, is_free_text, natural_key
+from workbench.data.table import Table
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DATES = {"datetime64", "datetime", "date"}
+
+
+def as_table(data: Table | pd.DataFrame) -> Table:
+    if isinstance(data, Table):
+        return data
+    frame = with_text_names(data)
+    check_table_size(*frame.shape)
+    typed = {name: typed_column(column) for name, column in frame.items()}
+    return Table(pd.DataFrame(typed, copy=False).reset_index(drop=True))
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Expected a Table or a DataFrame, not {type(frame).__name__}.")
+    names = [str(name) for name in frame.columns]
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{count} columns are named {quoted(name)}; names must differ.")
+    return frame.set_axis(names, axis="columns").reset_index(drop=True)
+
+
+def typed_column(column: Series) -> Series:
+    """The column as float64, category, datetime64 or string. Levels keep their own type."""
+    if column.dtype == np.float64 or isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    content = infer_dtype(column, skipna=True)
+    if content in _NUMBERS:
+        return _as_numbers(column)
+    if content in _DATES:
+        return pd.to_datetime(column).dt.tz_localize(None)
+    if content in ("timedelta64", "timedelta"):
+        return pd.to_timedelta(column).dt.total_seconds()
+    return _as_labels(column if content in ("string", "boolean") else column.astype("str"))
+
+
+def _as_numbers(column: Series) -> Series:
+    return pd.Series(column.to_numpy(np.float64, na_value=np.nan), column.index, copy=False)
+
+
+def _as_labels(column: Series) -> Series:
+    codes, found = pd.factorize(column)
+    labels = found.tolist()
+    mean_length = sum(len(str(label)) for label in labels) / max(len(labels), 1)
+    if is_free_text(int((codes >= 0).sum()), len(labels), mean_length):
+        return column.astype("str")
+    nominal = pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels)), column.index)
+    return nominal.cat.reorder_categories(sorted(labels, key=lambda v: natural_key(str(v))))

@@ -1,0 +1,69 @@
+"""New rows as a model's columns: matched by name, and read as the kinds that it knows."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.core.errors import InputError
+from workbench.core.wording import counted, listed, quoted
+from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.frames import typed_column
+from workbench.data.kernels.layout import COLUMN, Columns
+from workbench.data.notices import Notice
+from workbench.data.schema import Predictor, as_floats, label_text
+
+
+def match_columns(
+    frame: pd.DataFrame, predictors: Sequence[Predictor], required: Collection[int]
+) -> tuple[Columns, list[Notice]]:
+    """Values that cannot be matched become gaps, each column's with a notice."""
+    absent = [p.name for i, p in enumerate(predictors) if i in required and p.name not in frame]
+    if absent:
+        names = listed([quoted(name) for name in absent], 8)
+        raise InputError(f"The tree asks about {names}, which the data lacks.")
+    values = np.full((len(predictors), len(frame)), np.nan)
+    notices = []
+    for index, predictor in enumerate(predictors):
+        if predictor.name in frame:
+            column = frame[predictor.name]
+            values[index] = _read_as(predictor, typed_column(column))
+            strangers = np.isnan(values[index]) & column.notna().to_numpy()
+            if strangers.any():
+                notices.append(_describe_strangers(predictor, column[strangers]))
+    codes = np.tile(np.arange(len(frame), dtype=np.uint32), (len(predictors), 1))
+    return Columns(codes, values, np.zeros(len(predictors), COLUMN)), notices
+
+
+def _read_as(predictor: Predictor, column: Series) -> NDArray[np.float64]:
+    kind = kind_of(column)
+    if kind is predictor.kind and kind is not Kind.NOMINAL:
+        return as_floats(column)
+    codes, found = pd.factorize(column)
+    texts = [label_text(label) for label in found.tolist()]
+    if predictor.kind is Kind.NOMINAL:
+        meanings = _places(texts, predictor.levels)
+    elif predictor.kind is Kind.DATE:
+        dates = pd.to_datetime(pd.Series(texts, dtype="str"), errors="coerce", format="ISO8601")
+        meanings = as_floats(dates.dt.tz_localize(None))
+    else:
+        numbers = pd.to_numeric(pd.Series(texts, dtype="str"), errors="coerce")
+        meanings = as_floats(numbers.astype(np.float64))
+    return np.append(meanings, np.nan)[codes]
+
+
+def _places(texts: Sequence[str], levels: Sequence[str]) -> NDArray[np.float64]:
+    """Each text's place among the levels, forgiving case and spaces as the readers do."""
+    exact = {level: place for place, level in enumerate(levels)}
+    loose = {level.strip().casefold(): place for level, place in exact.items()}
+    places = [exact.get(text, loose.get(text.strip().casefold(), np.nan)) for text in texts]
+    return np.array(places, np.float64)
+
+
+def _describe_strangers(predictor: Predictor, cells: Series) -> Notice:
+    rows = cells.astype(object).value_counts()
+    found = [f"{quoted(label_text(value))} ({counted(n, 'row')})" for value, n in rows.items()]
+    known = {Kind.NOMINAL: "a known category", Kind.DATE: "a date"}.get(predictor.kind, "a number")
+    text = f"Not {known} in {quoted(predictor.name)}, so treated as missing: {listed(found, 6)}."
+    return Notice(text, predictor.name)

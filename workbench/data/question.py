@@ -1,0 +1,124 @@
+"""What is predicted from what: the target, the task and the predictors, with safe defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+import numpy as np
+
+from workbench.core.errors import InputError
+from workbench.core.wording import listed, quoted
+from workbench.data.columns import Kind, kind_of
+from workbench.data.notices import Notice
+from workbench.data.schema import Task, as_floats
+from workbench.data.screening import Reason, copies_of_target, few_values, unfit_reason
+from workbench.data.table import Table
+
+MOST_NUMERIC_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Question:
+    target: str
+    task: Task
+    predictors: tuple[str, ...]
+    weight: str | None = None
+    left_out: Mapping[str, Reason] = field(default_factory=dict)
+    """Columns that were not made predictors although nobody said so, and why."""
+
+    @property
+    def notices(self) -> list[Notice]:
+        notices = []
+        for reason in Reason:
+            if names := [name for name, why in self.left_out.items() if why is reason]:
+                text = f"Left out {listed([quoted(name) for name in names], 5)}: {reason}."
+                notices.append(Notice(text, names[0] if len(names) == 1 else None))
+        return notices
+
+
+def pose_question(
+    table: Table,
+    target: str | None = None,
+    *,
+    task: str | None = None,
+    weight: str | None = None,
+    predictors: Sequence[str] | None = None,
+    keep: Collection[str] = (),
+    ignore: Collection[str] = (),
+) -> Question:
+    """Fill in whatever is not given.
+
+    `predictors` names them all; `keep` and `ignore` only overrule the default for some.
+    """
+    frame = table.frame
+    if frame.empty:
+        raise InputError("The table has no rows." if frame.shape[1] else "The table is empty.")
+    weight = None if weight is None else _existing(table, weight)
+    target = _default_target(table, weight) if target is None else _existing(table, target)
+    if weight == target:
+        raise InputError(f"{quoted(target)} cannot be both the target and the weight.")
+    chosen_task = _task(table, target, task)
+    if predictors is not None:
+        keep = {_existing(table, name) for name in predictors}
+        ignore = set(frame.columns) - keep
+    candidates = [name for name in frame if name not in (target, weight) and name not in ignore]
+    left_out = _screen(table, target, chosen_task, [str(name) for name in candidates], keep)
+    used = tuple(str(name) for name in candidates if name not in left_out)
+    return Question(target, chosen_task, used, weight, left_out)
+
+
+def _existing(table: Table, name: object) -> str:
+    names = list(table.frame.columns)
+    if str(name) in names:
+        return str(name)
+    folded = {each.casefold(): each for each in names}
+    if close := get_close_matches(str(name).casefold(), folded, 1):
+        hint = f"Did you mean {quoted(folded[close[0]])}?"
+    else:
+        hint = f"The columns are {listed([quoted(each) for each in names], 12)}."
+    raise InputError(f"There is no column {quoted(name)}. {hint}")
+
+
+def _default_target(table: Table, weight: str | None) -> str:
+    names = [name for name in reversed(table.frame.columns) if name != weight] or [str(weight)]
+    possible = [
+        name for name in names if kind_of(table.frame[name]) in (Kind.NUMERIC, Kind.NOMINAL)
+    ]
+    for name in possible:
+        column = table.frame[name]
+        # A last column with one value is most likely the target: say so, rather than pick another.
+        fits = unfit_reason(column) in (None, Reason.CONSTANT if name == names[0] else None)
+        if fits and 2 * column.count() >= len(column):
+            return name
+    return (possible or names)[0]
+
+
+def _task(table: Table, target: str, asked: str | None) -> Task:
+    if asked is not None:
+        if asked not in list(Task):
+            raise InputError(f'The task must be "classify" or "regress", not {asked!r}.')
+        return Task(asked)
+    column = table.frame[target]
+    if kind_of(column) is not Kind.NUMERIC:
+        return Task.CLASSIFY
+    values = few_values(as_floats(column), MOST_NUMERIC_CLASSES)
+    is_code = values is not None and bool(np.all(values % 1 == 0))
+    return Task.CLASSIFY if is_code and target not in table.declared_numeric else Task.REGRESS
+
+
+def _screen(
+    table: Table, target: str, task: Task, candidates: list[str], keep: Collection[str]
+) -> dict[str, Reason]:
+    frame = table.frame
+    reasons = {name: unfit_reason(frame[name]) for name in candidates if name not in keep}
+    left_out = {name: reason for name, reason in reasons.items() if reason}
+    others = [name for name, reason in reasons.items() if not reason]
+    left_out |= dict.fromkeys(copies_of_target(frame, others, target, task), Reason.COPY)
+    if len(left_out) == len(candidates):
+        # A doubtful predictor beats none, so the least doubtful ones stay.
+        for reason in (Reason.COPY, Reason.COUNTER, Reason.IDENTIFIER, Reason.TEXT):
+            if reason in left_out.values():
+                return {name: why for name, why in left_out.items() if why is not reason}
+    return left_out

@@ -1,0 +1,117 @@
+"""Columns that would mislead a tree: identifiers, free text, and the answer in disguise."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.schema import Task, as_floats
+
+FEWEST_ROWS_FOR_COPY = 50
+_FEWEST_ROWS_FOR_IDENTIFIER = 5
+_GLANCE = 200  # Rows that rule most columns out before the rest is read.
+_ID_WORDS = {"id", "no", "nr", "num", "number", "key", "code", "ref", "index", "serial", "#"}
+
+
+class Reason(StrEnum):
+    TEXT = "free text"
+    IDENTIFIER = "an identifier, different on nearly every row"
+    COUNTER = "it only counts the rows"
+    COPY = "a copy of the target, which gives the answer away"
+    CONSTANT = "the same on every row"
+    EMPTY = "empty"
+
+
+def unfit_reason(column: Series) -> Reason | None:
+    """Why a column should predict nothing, whatever the target."""
+    kind = kind_of(column)
+    if kind is Kind.TEXT:
+        return Reason.TEXT if column.count() else Reason.EMPTY
+    if kind is Kind.NOMINAL:
+        rows = np.bincount(column.cat.codes.to_numpy().astype(np.intp) + 1)[1:]
+        filled, distinct = int(rows.sum()), int(np.count_nonzero(rows))
+        if filled >= _FEWEST_ROWS_FOR_IDENTIFIER and distinct > 0.9 * filled:
+            return Reason.IDENTIFIER
+    else:
+        values = as_floats(column)
+        few = few_values(values, 1)
+        if few is None:
+            return _numbering(values, str(column.name)) if kind is Kind.NUMERIC else None
+        filled, distinct = int(np.isfinite(values).sum()), len(few)
+    if distinct == 1 and filled == len(column):
+        return Reason.CONSTANT
+    return None if filled else Reason.EMPTY
+
+
+def few_values(values: NDArray[np.float64], most: int) -> NDArray[np.float64] | None:
+    """The distinct values in order, or None if there are over `most`."""
+    for part in (values[:_GLANCE], values):
+        distinct = np.unique(part[~np.isnan(part)])
+        if len(distinct) > most:
+            return None
+    return distinct
+
+
+def _numbering(values: NDArray[np.float64], name: str) -> Reason | None:
+    for part in (values[:_GLANCE], values):
+        known = part[~np.isnan(part)]
+        if np.any(known != np.floor(known)) or len(np.unique(known)) < len(known):
+            return None
+    if len(known) < _FEWEST_ROWS_FOR_IDENTIFIER:
+        return None
+    # In any order, as a sheet may have been sorted. A short run from elsewhere may be years.
+    if np.ptp(known) == len(known) - 1 and (known.min() in (0, 1) or len(known) >= 200):
+        return Reason.COUNTER
+    return Reason.IDENTIFIER if _named_like_an_id(name) else None
+
+
+def _named_like_an_id(name: str) -> bool:
+    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return bool(words) and (words[-1] in _ID_WORDS or words[0] == "id")
+
+
+def copies_of_target(
+    frame: pd.DataFrame, names: Sequence[str], target: str, task: Task
+) -> list[str]:
+    """Columns that are the target under other labels, or in other units."""
+    answers = _comparable(frame[target])
+    copies = []
+    for name in names:
+        values = _comparable(frame[name])
+        in_units = task is Task.REGRESS and kind_of(frame[name]) is Kind.NUMERIC
+        matches = _is_rescaled if in_units else _is_relabelled
+        for end in (_GLANCE, len(frame)):
+            both = ~np.isnan(values[:end] + answers[:end])
+            if both.any() and not matches(values[:end][both], answers[:end][both]):
+                break
+        else:
+            shared = answers[both]
+            # A column filled in for a few rows, or for one class, copies nothing.
+            enough = max(FEWEST_ROWS_FOR_COPY, np.count_nonzero(~np.isnan(answers)) / 2)
+            distinct = len(np.unique(shared))
+            if len(shared) >= enough and distinct > 1 and (in_units or distinct <= len(shared) / 2):
+                copies.append(name)
+    return copies
+
+
+def _comparable(column: Series) -> NDArray[np.float64]:
+    if kind_of(column) in (Kind.NUMERIC, Kind.DATE):
+        return as_floats(column)
+    codes = column.astype("category").cat.codes.to_numpy()
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _is_relabelled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
+    distinct = len(np.unique(values))
+    return distinct == len(np.unique(answers)) and distinct == len(np.unique(values + 1j * answers))
+
+
+def _is_rescaled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
+    if np.ptp(values) == 0 or np.ptp(answers) == 0:
+        return bool(np.ptp(values) == np.ptp(answers))
+    correlation = np.corrcoef(values / np.ptp(values), answers / np.ptp(answers))[0, 1]
+    return bool(abs(correlation) > 1 - 1e-7)

@@ -1,0 +1,1 @@
+"""One small file per algorithm, over shared growth and pruning."""

@@ -1,0 +1,46 @@
+"""Thresholds that depend on which values the training rows have."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.binning import equal_frequency_cuts
+from workbench.data.dataset import Rows
+from workbench.data.kernels.layout import LEVELS, Columns
+from workbench.learners.kernels.thresholds import shorten
+
+
+def seen_values(
+    columns: Columns, column: int, rows: Rows
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """The distinct values among `rows`, in order, and how many rows have each."""
+    size = columns.facts["size"][column]
+    counts = np.bincount(columns.codes[column].take(rows), minlength=size + 1)[:size]
+    seen = np.flatnonzero(counts)
+    return columns.values[column].take(seen), counts.take(seen)
+
+
+def in_bins(columns: Columns, rows: Rows, n_bins: int) -> Columns:
+    """The columns with numbers replaced by bins, each of which has its upper limit as its value."""
+    facts = columns.facts.copy()
+    has_levels = facts["kind"] == LEVELS
+    if has_levels.all():
+        return columns
+    width = int(facts["size"][has_levels].max(initial=n_bins)) + 1
+    binned = Columns(np.empty_like(columns.codes), np.empty((len(facts), width)), facts)
+    for column, (size, kind, _) in enumerate(facts.tolist()):
+        values = columns.values[column, : size + 1]
+        if kind == LEVELS:
+            binned.codes[column], binned.values[column, : size + 1] = columns.codes[column], values
+            continue
+        seen, counts = seen_values(columns, column, rows)
+        cuts = equal_frequency_cuts(counts, n_bins)
+        lows, highs = seen[cuts], seen[cuts + 1]
+        middles = lows / 2 + highs / 2
+        limits = np.where(middles < highs, middles, lows)
+        shorten(limits, lows, highs, kind)
+        ends = np.append(np.searchsorted(values[:size], limits, side="right"), (size, size + 1))
+        bin_of_code = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(ends, prepend=0))
+        bin_of_code.take(columns.codes[column], out=binned.codes[column], mode="clip")
+        binned.values[column, : len(ends)] = (*limits, np.inf, np.nan)
+        facts["size"][column] = len(limits) + 1
+    return binned

@@ -1,0 +1,84 @@
+"""C4.5 (Quinlan, 1993), release 8."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.jit import Array
+from workbench.core.options import Option
+from workbench.data.kernels.layout import LEVELS, NUMBERS
+from workbench.learners.base import CRITERION, MIN_LEAF, PRUNE, TreeLearner
+from workbench.learners.binning import seen_values
+from workbench.learners.growth import Training
+from workbench.learners.kernels.c45 import grow_c45
+from workbench.learners.kernels.layout import CANDIDATE
+from workbench.learners.kernels.raising import prune_with_raising
+from workbench.learners.kernels.thresholds import shorten
+from workbench.learners.pruning import collapse, deviations_for
+from workbench.trees.kernels.layout import THRESHOLDS
+from workbench.trees.tree import Tree
+
+GAIN_RATIO = replace(CRITERION, choices={"entropy": "gain ratio"})
+MIN_WEIGHT = replace(MIN_LEAF, help="At least two branches of a split must hold this much weight.")
+RAISING = Option(
+    "Raise subtrees",
+    "Lets pruning replace a split by its largest branch.",
+    bool,
+    only_when=("prune", "pessimistic"),
+)
+
+_SAME_VALUE = 1e-5
+_MANY_LEVELS_PER_ROW = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class C45(TreeLearner):
+    """Gain ratio, thresholds on numbers, gaps shared among branches, and pessimistic pruning."""
+
+    name = "C4.5"
+    command = "c45"
+    summary = "ID3 grown up: cuts numbers, shares out gaps, and prunes as it goes."
+
+    criterion: str = GAIN_RATIO.default("entropy")
+    min_leaf: int = MIN_WEIGHT.default(2)
+    prune: str = PRUNE.default("pessimistic")
+    raising: bool = RAISING.default(True)
+
+    def grow(self, training: Training) -> Tree:
+        # Fractions of rows and heavy rows may split, so the usual floor of two is no floor here.
+        grower = self.grower(grow_c45, training, min_split=self.min_split * (self.min_split > 2))
+        return collapse(replace(grower, candidates=_column_facts(training)).grow(training.rows))
+
+    def prune_pessimistically(self, tree: Tree, training: Training) -> Tree:
+        if not self.raising:
+            return super().prune_pessimistically(tree, training)
+        rules = {"confidence": self.confidence, "deviations": deviations_for(self.confidence)}
+        return self.grower(prune_with_raising, training, **rules).repeat(tree, training.rows)
+
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        """Move each threshold down to a value that a training row has."""
+        columns, entries = training.dataset.columns, tree.arrays.entries.copy()
+        tests = tree.arrays.tests[tree.arrays.tests["kind"] == THRESHOLDS]
+        for column in np.unique(tests["column"]):
+            places = tests["start"][tests["column"] == column]
+            seen, _ = seen_values(columns, column, training.rows)
+            above = np.searchsorted(seen, entries["key"][places], side="right")
+            thresholds = seen[above - 1]
+            shorten(thresholds, seen[above - 1], seen[above], int(columns.facts["kind"][column]))
+            entries["key"][places] = thresholds
+        return replace(tree, arrays=tree.arrays._replace(entries=entries))
+
+
+def _column_facts(training: Training) -> Array:
+    columns, rows = training.dataset.columns, training.rows.astype(np.intp)
+    facts = np.zeros(len(columns.facts), CANDIDATE)
+    many = columns.facts["size"] >= _MANY_LEVELS_PER_ROW * len(rows)
+    many &= columns.facts["kind"] == LEVELS
+    facts["many_levels"] = many & ~many.all()
+    for column in np.flatnonzero(columns.facts["kind"] == NUMBERS):
+        codes = columns.codes[column].take(rows)
+        highest = codes.max(where=codes < columns.facts["size"][column], initial=0)
+        # Scaled down for a column of tiny numbers, which could otherwise never be cut.
+        thousandth = np.diff(columns.values[column, [codes.min(), highest]] / 1000)[0]
+        facts["tolerance"][column] = np.fmin(_SAME_VALUE, thousandth)
+    return facts

@@ -1,0 +1,58 @@
+"""CART (Breiman, Friedman, Olshen and Stone, 1984)."""
+
+from dataclasses import dataclass, replace
+
+from workbench.core.options import Option
+from workbench.core.wording import quoted
+from workbench.data.schema import Task
+from workbench.learners.base import CRITERION, PRUNE, TreeLearner
+from workbench.learners.growth import Grower, Training
+from workbench.learners.kernels.cart import grow_cart
+from workbench.trees.tree import Tree
+
+ANY_CRITERION = replace(
+    CRITERION,
+    help="How the mix of classes in a node is measured; a numeric target uses squared error.",
+    choices={**CRITERION.choices, "squared-error": "squared error"},
+)
+SURROGATES = Option(
+    "Stand-ins for gaps",
+    "How many other columns may place a row that lacks the split's own (surrogate splits).",
+    int,
+    (0, 100),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CART(TreeLearner):
+    """Two-way splits for classes or numbers, pruned by cross-validation."""
+
+    name = "CART"
+    command = "cart"
+    summary = "Yes-or-no questions, pruned by cross-validation; predicts numbers too."
+
+    criterion: str = ANY_CRITERION.default("gini")
+    prune: str = PRUNE.default("cost-complexity")
+    surrogates: int = SURROGATES.default(5)
+
+    def cannot_predict(self, target: str, task: Task) -> str | None:
+        if task is Task.REGRESS and self.prune == "pessimistic":
+            return f"Pessimistic pruning counts wrong classes, and {quoted(target)} is a number."
+        return None
+
+    @property
+    def implied_task(self) -> Task | None:
+        return Task.REGRESS if self.criterion == "squared-error" else None
+
+    def grow(self, training: Training) -> Tree:
+        return self._grower(training, all_surrogates=self.prune == "none").grow(training.rows)
+
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        """Find the surrogates that growing did not need, for new rows with gaps."""
+        if self.prune == "none" or not self.surrogates:
+            return tree
+        return self._grower(training, all_surrogates=True).repeat(tree, training.rows)
+
+    def _grower(self, training: Training, *, all_surrogates: bool) -> Grower:
+        rules = {"surrogates": self.surrogates, "all_surrogates": all_surrogates}
+        return self.grower(grow_cart, training, **rules)

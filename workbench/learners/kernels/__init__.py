@@ -1,0 +1,1 @@
+"""The compiled grower, and how each algorithm chooses a split."""

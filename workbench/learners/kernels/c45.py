@@ -1,0 +1,123 @@
+"""C4.5's choice: the best gain ratio among the columns whose gain is at least average."""
+
+import math
+
+from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, whole
+from workbench.core.kernels.impurity import n_log_n
+from workbench.data.kernels.layout import LEVELS, Columns, Targets
+from workbench.learners.kernels.buckets import bucket_at, gather, multiway_gain, tally_levels
+from workbench.learners.kernels.cuts import SLACK, find_cut
+from workbench.learners.kernels.grower import (
+    add_entry,
+    add_test,
+    add_threshold_test,
+    current_task,
+    finish_node,
+    next_node,
+)
+from workbench.learners.kernels.layout import WEIGHT, Levels, Search, Work
+from workbench.learners.kernels.thresholds import midpoint, neighbours
+from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
+
+_NO_SPLIT = -1.0
+_NEAR_AVERAGE = 1e-3
+_LARGEST_LEAST_SIDE = 25.0
+
+
+@inlined
+def _record(search: Search, candidate: Record, gain: float, branch_logs: float) -> None:
+    """Gaps count as one more branch in the split information."""
+    state, logs = search.state[0], search.logs
+    gap_logs = n_log_n(state.weight - state.known_weight, logs)
+    information = n_log_n(state.weight, logs) - branch_logs - gap_logs
+    candidate.gain = max(gain / state.weight, 0.0)
+    candidate.ratio = gain / information if information > SLACK else 0.0
+
+
+@inlined
+def _rate_levels(search: Search, levels: Levels, candidate: Record, min_leaf: float) -> None:
+    n_levels, n_large, branch_logs = tally_levels(search, levels), 0, 0.0
+    for level in range(n_levels):
+        weight = bucket_at(search, level)[WEIGHT]
+        n_large += weight >= min_leaf - SLACK
+        branch_logs += n_log_n(weight, search.logs)
+    if n_large >= 2:
+        _record(search, candidate, multiway_gain(search, n_levels), branch_logs)
+
+
+@inlined
+def _rate_numbers(
+    search: Search, values: Array, candidate: Record, min_leaf: float, n_classes: int
+) -> None:
+    state = search.state[0]
+    state.by_weight, state.every_cut, state.tolerance = True, True, candidate.tolerance
+    state.least = max(min_leaf, min(0.1 * state.known_weight / n_classes, _LARGEST_LEAST_SIDE))
+    state.margin = SLACK * state.weight
+    find_cut(search, values, 0.0)
+    if state.cut >= 0:
+        # The MDL correction: naming one of the cuts costs bits too.
+        gain = state.gain - math.log2(state.n_cuts)
+        if gain > state.margin:
+            high_weight = state.known_weight - state.low_weight
+            side_logs = n_log_n(state.low_weight, search.logs) + n_log_n(high_weight, search.logs)
+            _record(search, candidate, gain, side_logs)
+            candidate.cut = state.cut
+
+
+@inlined
+def _choose(candidates: Array) -> int:
+    total, count = 0.0, 0
+    for candidate in candidates:
+        if candidate.gain != _NO_SPLIT and not candidate.many_levels:
+            total += candidate.gain
+            count += 1
+    best_column, best_ratio = -1, 0.0
+    for column in range(len(candidates) if count else 0):
+        candidate = candidates[column]
+        if candidate.gain >= total / count - _NEAR_AVERAGE and candidate.ratio > best_ratio + SLACK:
+            best_column, best_ratio = column, candidate.ratio
+    return best_column
+
+
+@helper
+def split_on_levels(
+    columns: Columns, tree: TreeArrays, work: Work, search: Search, levels: Levels, column: int
+) -> None:
+    """Give the open node a branch for each level that its rows have."""
+    task, cursor = current_task(work), work.cursor[0]
+    node, rows = tree.nodes[task.node], work.ids[task.start : task.end]
+    gather(search, columns.codes[column], columns.facts[column].size, rows)
+    node.n_children, node.gap_branch = tally_levels(search, levels), BLEND
+    add_test(tree, cursor, node, column, whole(EACH_LEVEL))
+    for branch in range(node.n_children):
+        add_entry(tree, cursor, float(levels.codes[branch]), whole(branch))
+
+
+@Kernel
+def grow_c45(
+    columns: Columns, targets: Targets, tree: TreeArrays, work: Work, search: Search, levels: Levels
+) -> None:
+    min_leaf, n_classes = work.rules[0].min_leaf, tree.values.shape[1]
+    while next_node(targets, tree, work, search):
+        task = current_task(work)
+        node, rows = tree.nodes[task.node], work.ids[task.start : task.end]
+        is_heavy_enough = node.weight >= 2 * min_leaf - SLACK
+        for column in range(len(columns.facts)):
+            candidate = work.candidates[column]
+            candidate.gain = _NO_SPLIT
+            if is_heavy_enough and not is_set(work.cancel_flag):
+                gather(search, columns.codes[column], columns.facts[column].size, rows)
+                if columns.facts[column].kind == LEVELS:
+                    _rate_levels(search, levels, candidate, min_leaf)
+                else:
+                    _rate_numbers(search, columns.values[column], candidate, min_leaf, n_classes)
+        column = _choose(work.candidates)
+        if not is_heavy_enough:
+            node.stop = Stop.TOO_FEW_ROWS.value
+        elif column >= 0 and columns.facts[column].kind == LEVELS:
+            split_on_levels(columns, tree, work, search, levels, column)
+        elif column >= 0:
+            low, high = neighbours(columns, column, rows, work.candidates[column].cut)
+            add_threshold_test(tree, work.cursor[0], node, column, midpoint(low, high), low > high)
+            node.n_children, node.gap_branch = 2, BLEND
+        finish_node(columns, tree, work, search)

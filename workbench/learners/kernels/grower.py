@@ -1,0 +1,265 @@
+"""The one grower. Each algorithm's kernel loops over `next_node`, writes a test, and calls `split`."""
+
+import math
+
+from workbench.core.jit import Array, Record, helper, inlined, is_set, unsigned, whole
+from workbench.core.kernels.impurity import ENTROPY, SQUARED_ERROR, purities
+from workbench.data.kernels.layout import Columns, Targets
+from workbench.learners.kernels.cuts import SLACK
+from workbench.learners.kernels.layout import (
+    ALL,
+    AMOUNT,
+    CANCELLED,
+    OUT_OF_ROOM,
+    SPREAD,
+    WEIGHT,
+    Search,
+    Work,
+)
+from workbench.trees.kernels.layout import BLEND, EMPTY, THRESHOLDS, Stop, TreeArrays
+from workbench.trees.kernels.routing import branch_for
+
+
+@inlined
+def current_task(work: Work) -> Record:
+    return work.tasks[work.cursor[0].n_tasks - 1]
+
+
+@helper
+def can_continue(tree: TreeArrays, work: Work) -> bool:
+    """Whether there is a task, no wish to stop, and room for whatever one node may need."""
+    cursor = work.cursor[0]
+    if is_set(work.cancel_flag):
+        cursor.status = CANCELLED
+    elif cursor.n_tasks:
+        task, tests = current_task(work), 1 + work.rules[0].surrogates
+        n_gaps = task.gap_end - task.gap_start
+        if (
+            cursor.n_nodes + cursor.widest > len(tree.nodes)
+            or cursor.n_tasks + cursor.widest > len(work.tasks)
+            or cursor.n_tests + tests > len(tree.tests)
+            or cursor.n_entries + tests * cursor.widest > len(tree.entries)
+            or (n_gaps and task.top + task.end - task.start + n_gaps > len(work.ids))
+        ):
+            cursor.status = OUT_OF_ROOM
+    return bool(cursor.n_tasks > 0 and cursor.status == 0)
+
+
+@inlined
+def _join_gap_rows(work: Work, task: Record) -> None:
+    top = task.top
+    for start, end, share in (
+        (task.start, task.end, 1.0),
+        (task.gap_start, task.gap_end, task.gap_share),
+    ):
+        for index in range(start, end):
+            work.ids[unsigned(top)] = work.ids[unsigned(index)]
+            work.shares[unsigned(top)] = work.shares[unsigned(index)] * share
+            top += 1
+    task.start, task.end, task.top, task.gap_end = task.top, top, top, task.gap_start
+
+
+@inlined
+def _load_classes(targets: Targets, work: Work, search: Search, rows: Array, sums: Array) -> None:
+    """Only the classes present get a slot, which keeps deep nodes cheap."""
+    state = search.state[0]
+    state.width = 0
+    for label in range(len(sums)):
+        if sums[label] > 0.0:
+            work.slot_of_class[label] = state.width
+            search.sums[ALL, state.width] = sums[label]
+            state.width += 1
+    for place in range(len(rows)):
+        search.slots[place] = work.slot_of_class[targets.classes[rows[place]]]
+        search.loads[place, AMOUNT] = search.loads[place, SPREAD] = search.loads[place, WEIGHT]
+
+
+@inlined
+def _load_numbers(targets: Targets, search: Search, rows: Array) -> tuple[float, float]:
+    """Returns the mean and the sum of squares. Amounts are centred, so squares do not cancel."""
+    origin, total, squares = targets.numbers[rows[0]], 0.0, 0.0
+    for place in range(len(rows)):
+        total += search.loads[place, WEIGHT] * (targets.numbers[rows[place]] - origin)
+    mean, total = origin + total / search.state[0].weight, 0.0
+    for place in range(len(rows)):
+        deviation = targets.numbers[rows[place]] - mean
+        amount = search.loads[place, WEIGHT] * deviation
+        search.slots[place] = 0
+        search.loads[place, AMOUNT], search.loads[place, SPREAD] = amount, amount * deviation
+        total += amount
+        squares += amount * deviation
+    search.sums[ALL, 0], search.state[0].width = total, 1
+    return mean, squares
+
+
+@helper
+def open_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) -> None:
+    """Count the current task's rows into its node, as a leaf, and load them for searching."""
+    task, state, rules = current_task(work), search.state[0], work.rules[0]
+    if task.gap_end > task.gap_start:
+        _join_gap_rows(work, task)
+    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
+    node, sums, class_rows = (
+        tree.nodes[task.node],
+        tree.values[task.node],
+        tree.class_rows[task.node],
+    )
+    for label in range(len(sums)):
+        sums[label] = class_rows[label] = 0.0
+    for place in range(len(rows)):
+        weight = shares[place] if rules.unweighted else shares[place] * targets.weights[rows[place]]
+        search.loads[place, WEIGHT] = weight
+        sums[targets.classes[rows[place]]] += weight
+        class_rows[targets.classes[rows[place]]] += shares[place]
+    node.rows = node.weight = node.gap_rows = 0.0
+    for label in range(len(sums)):
+        node.rows += class_rows[label]
+        node.weight += sums[label]
+    node.n_children = node.n_tests = 0
+    node.stop = Stop.NO_GAIN.value
+    state.criterion, state.weight = rules.criterion, node.weight
+    state.least, state.by_weight, state.every_cut, state.tolerance = (
+        rules.min_leaf,
+        False,
+        False,
+        0.0,
+    )
+    if rules.criterion == SQUARED_ERROR:
+        sums[0], squares = _load_numbers(targets, search, rows)
+        state.plain, state.margin = False, 1e-13 * squares
+        node.impurity = squares / node.weight
+        return
+    _load_classes(targets, work, search, rows, sums)
+    state.plain, state.margin = rules.unweighted and node.rows == len(rows), 1e-13 * node.weight
+    purity = purities(rules.criterion, sums, sums, node.weight, 0.0, search.logs)[0] / node.weight
+    spread = 0.0 if rules.criterion == ENTROPY else 1.0
+    node.impurity = max(spread - purity, 0.0) if state.width > 1 else 0.0
+
+
+@helper
+def next_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) -> bool:
+    """Finish tasks as leaves until one may be split, and leave that one open."""
+    rules, cursor = work.rules[0], work.cursor[0]
+    while can_continue(tree, work):
+        open_node(targets, tree, work, search)
+        task = current_task(work)
+        node = tree.nodes[task.node]
+        if task.template >= 0:
+            if tree.nodes[task.template].n_children:
+                return True
+            node.stop = tree.nodes[task.template].stop
+        elif node.impurity == 0.0:
+            node.stop = Stop.PURE.value
+        elif node.depth >= rules.max_depth:
+            node.stop = Stop.DEEP_ENOUGH.value
+        elif node.rows < rules.min_split - SLACK:
+            node.stop = Stop.TOO_FEW_ROWS.value
+        elif rules.defer_from <= task.end - task.start <= rules.defer_to and task.top == len(
+            work.spare_ids
+        ):
+            node.stop = Stop.DEFERRED.value
+            work.deferred[cursor.n_deferred] = task
+            cursor.n_deferred += 1
+        else:
+            return True
+        cursor.n_tasks -= 1
+    return False
+
+
+@helper
+def add_test(tree: TreeArrays, cursor: Record, node: Record, column: int, kind: int) -> None:
+    if node.n_tests == 0:
+        node.first_test = cursor.n_tests
+    test = tree.tests[cursor.n_tests]
+    test.column, test.kind, test.start, test.end = column, kind, cursor.n_entries, cursor.n_entries
+    cursor.n_tests += 1
+    node.n_tests += 1
+
+
+@helper
+def add_entry(tree: TreeArrays, cursor: Record, key: float, branch: int) -> None:
+    """To the test added last."""
+    entry = tree.entries[cursor.n_entries]
+    entry.key, entry.branch = key, branch
+    cursor.n_entries += 1
+    tree.tests[cursor.n_tests - 1].end = cursor.n_entries
+
+
+@helper
+def add_threshold_test(
+    tree: TreeArrays, cursor: Record, node: Record, column: int, threshold: float, flipped: bool
+) -> None:
+    add_test(tree, cursor, node, column, whole(THRESHOLDS))
+    add_entry(tree, cursor, threshold, whole(flipped))
+    add_entry(tree, cursor, math.inf, whole(not flipped))
+
+
+@inlined
+def _sort_by_branch(
+    columns: Columns, tree: TreeArrays, work: Work, search: Search, task: Record
+) -> None:
+    """Group the task's rows by branch, keeping their order; rows to blend go last."""
+    node, offsets = tree.nodes[task.node], work.offsets
+    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
+    for branch in range(node.n_children + 1):
+        offsets[branch], work.branch_weights[branch] = 0, 0.0
+    for place in range(len(rows)):
+        branch = branch_for(tree, node, columns, rows[place])
+        branch = node.n_children if branch == BLEND else branch
+        work.branches[place] = branch
+        offsets[unsigned(branch)] += 1
+        work.spare_ids[place], work.spare_shares[place] = rows[place], shares[place]
+    column = tree.tests[node.first_test].column
+    if columns.facts[column].has_gaps:
+        for place in range(len(rows)):
+            is_gap = columns.codes[column, rows[place]] == columns.facts[column].size
+            node.gap_rows += is_gap * shares[place]
+            work.branch_weights[work.branches[place]] += search.loads[place, WEIGHT]
+    start = 0
+    for branch in range(node.n_children + 1):
+        offsets[branch], start = start, start + offsets[branch]
+    for place in range(len(rows)):
+        target = unsigned(offsets[work.branches[place]])
+        offsets[work.branches[place]] += 1
+        rows[target], shares[target] = work.spare_ids[place], work.spare_shares[place]
+
+
+@helper
+def push_children(columns: Columns, tree: TreeArrays, work: Work, search: Search) -> None:
+    """Send the open node's rows down its tests, and add a task for each child, in order."""
+    cursor, task = work.cursor[0], current_task(work)
+    node = tree.nodes[task.node]
+    _sort_by_branch(columns, tree, work, search, task)
+    node.first_child, node.stop = cursor.n_nodes, Stop.SPLIT.value
+    known_weight, start = 0.0, task.start
+    for branch in range(node.n_children):
+        known_weight += work.branch_weights[branch]
+    for branch in range(node.n_children):
+        child = work.tasks[cursor.n_tasks]
+        child.node, child.template, child.top = cursor.n_nodes, EMPTY, task.top
+        child.start, child.end = start, task.start + work.offsets[branch]
+        child.gap_start, child.gap_end = task.start + work.offsets[node.n_children - 1], task.end
+        child.gap_share = work.branch_weights[branch] / known_weight
+        child.phase, child.on_trial = 0, task.on_trial
+        tree.nodes[child.node].depth = node.depth + 1
+        start = child.end
+        cursor.n_nodes += 1
+        cursor.n_tasks += 1
+
+
+@helper
+def finish_node(columns: Columns, tree: TreeArrays, work: Work, search: Search) -> None:
+    """Replace the open node's task by its children's, if it was given any."""
+    cursor, task = work.cursor[0], current_task(work)
+    place, template, n_children = (
+        cursor.n_tasks - 1,
+        task.template,
+        tree.nodes[task.node].n_children,
+    )
+    if n_children:
+        push_children(columns, tree, work, search)
+        if template >= 0:
+            for branch in range(n_children):
+                work.tasks[place + 1 + branch].template = tree.nodes[template].first_child + branch
+        work.tasks[place] = current_task(work)
+    cursor.n_tasks -= 1

@@ -1,0 +1,64 @@
+"""ID3's choice: the column whose branches gain most. Numbers arrive already binned."""
+
+from workbench.core.jit import Kernel, inlined, is_set, whole
+from workbench.data.kernels.layout import LEVELS, Columns, Targets
+from workbench.learners.kernels.buckets import bucket_at, gather, multiway_gain, tally_levels
+from workbench.learners.kernels.cuts import SLACK, beats
+from workbench.learners.kernels.grower import (
+    add_entry,
+    add_test,
+    current_task,
+    finish_node,
+    next_node,
+)
+from workbench.learners.kernels.layout import ROWS, Levels, Search, Work
+from workbench.trees.kernels.layout import EACH_LEVEL, EMPTY, THRESHOLDS, TreeArrays
+
+
+@inlined
+def _tally(columns: Columns, work: Work, search: Search, levels: Levels, column: int) -> int:
+    """No code counts as a gap here, so gaps are one more level."""
+    task = current_task(work)
+    rows = work.ids[task.start : task.end]
+    gather(search, columns.codes[column], columns.facts[column].size + 1, rows)
+    return tally_levels(search, levels)
+
+
+@inlined
+def _write_split(
+    columns: Columns, tree: TreeArrays, work: Work, levels: Levels, column: int, n_levels: int
+) -> None:
+    cursor, node = work.cursor[0], tree.nodes[current_task(work).node]
+    size, has_levels = columns.facts[column].size, columns.facts[column].kind == LEVELS
+    n_known = n_levels - (levels.codes[n_levels - 1] == size)
+    node.n_children, node.gap_branch = n_levels, n_known if n_known < n_levels else EMPTY
+    add_test(tree, cursor, node, column, EACH_LEVEL if has_levels else THRESHOLDS)
+    branch = 0
+    for index in range(n_known if has_levels else size):
+        code = levels.codes[index] if has_levels else index
+        is_present = branch < n_known and levels.codes[branch] == code
+        add_entry(tree, cursor, columns.values[column, code], branch if is_present else EMPTY)
+        branch += is_present
+
+
+@Kernel
+def grow_id3(
+    columns: Columns, targets: Targets, tree: TreeArrays, work: Work, search: Search, levels: Levels
+) -> None:
+    state = search.state[0]
+    while next_node(targets, tree, work, search):
+        best_column, best_gain = whole(-1), SLACK * state.weight
+        for column in range(len(columns.facts)):
+            if is_set(work.cancel_flag):
+                break
+            n_levels = _tally(columns, work, search, levels, column)
+            is_allowed = n_levels > 1
+            for level in range(n_levels):
+                is_allowed &= bucket_at(search, level)[ROWS] >= state.least
+            gain = multiway_gain(search, n_levels) if is_allowed else 0.0
+            if beats(gain, best_gain, state.margin):
+                best_column, best_gain = column, gain
+        if best_column >= 0:
+            n_levels = _tally(columns, work, search, levels, best_column)
+            _write_split(columns, tree, work, levels, best_column, n_levels)
+        finish_node(columns, tree, work, search)

@@ -1,0 +1,158 @@
+"""The buffers and settings that Python hands to the grower."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.jit import Array
+
+FINISHED, CANCELLED, OUT_OF_ROOM = range(3)
+
+RULES = np.dtype(
+    [
+        ("criterion", np.int64),
+        ("max_depth", np.int64),
+        ("min_split", np.float64),
+        ("min_leaf", np.float64),
+        ("surrogates", np.int64),
+        ("all_surrogates", np.bool_),  # Else only for columns with gaps, where growth needs them.
+        ("unweighted", np.bool_),
+        ("confidence", np.float64),
+        ("deviations", np.float64),  # The confidence as a normal quantile.
+        ("defer_from", np.int64),  # Nodes with this many rows, up to `defer_to`, wait for a thread.
+        ("defer_to", np.int64),
+    ],
+    align=True,
+)
+
+CURSOR = np.dtype(
+    [
+        ("status", np.int64),
+        ("n_nodes", np.int64),
+        ("n_tests", np.int64),
+        ("n_entries", np.int64),
+        ("n_tasks", np.int64),
+        ("n_deferred", np.int64),
+        ("widest", np.int64),  # The most branches or entries that one test can need.
+    ],
+    align=True,
+)
+
+# A node waiting to be grown. Its rows are `ids[start:end]`, plus `gap_share` of each row of
+# `ids[gap_start:gap_end]`, which are joined to them beyond `top` only when its turn comes.
+TASK = np.dtype(
+    [
+        ("node", np.int64),
+        ("template", np.int64),  # A node whose split this one repeats, or -1.
+        ("start", np.int64),
+        ("end", np.int64),
+        ("gap_start", np.int64),
+        ("gap_end", np.int64),
+        ("gap_share", np.float64),
+        ("top", np.int64),
+        ("phase", np.int64),  # This and the rest are for subtree raising.
+        ("on_trial", np.bool_),
+        ("trial", np.int64),
+        ("n_tests", np.int64),
+        ("n_entries", np.int64),
+    ],
+    align=True,
+)
+
+CANDIDATE = np.dtype(
+    [
+        ("gain", np.float64),
+        ("ratio", np.float64),
+        ("cut", np.int64),
+        ("flipped", np.bool_),
+        ("tolerance", np.float64),  # Values no further apart than this are not separated.
+        ("many_levels", np.bool_),
+    ],
+    align=True,
+)
+
+SEARCH = np.dtype(
+    [
+        # The rows being searched.
+        ("criterion", np.int64),
+        ("width", np.int64),  # Slots in use: the classes present, or 1 in regression.
+        ("plain", np.bool_),  # Classes, and every weight is 1.
+        ("weight", np.float64),
+        ("margin", np.float64),  # By how much a later gain must win.
+        # What makes a cut allowed.
+        ("by_weight", np.bool_),  # Sizes are weights rather than rows.
+        ("least", np.float64),
+        ("tolerance", np.float64),
+        ("every_cut", np.bool_),  # Count the allowed cuts, and so skip none.
+        # The column last gathered, over the rows that have a value.
+        ("n_known", np.int64),
+        ("lowest", np.int64),
+        ("highest", np.int64),
+        ("known_weight", np.float64),
+        ("purity", np.float64),
+        # The best split found in it.
+        ("gain", np.float64),
+        ("cut", np.int64),  # The highest code on the low side; -1 if there is no split.
+        ("n_cuts", np.int64),
+        ("low_weight", np.float64),
+    ],
+    align=True,
+)
+
+# The columns of `Search.loads` and `Search.buckets`; in a bucket, the slots follow.
+WEIGHT, SPREAD, AMOUNT = range(3)
+ROWS, FIRST_SLOT = 2, 3
+# The rows of `Search.sums`.
+ALL, KNOWN, LOW = range(3)
+
+MOST_BUCKETS = 1024
+RADIX_BITS = 11
+
+
+class Search(NamedTuple):
+    """Scratch space for finding one node's best split."""
+
+    state: Array
+    slots: Array
+    """uint32 per row: its class among those present."""
+    loads: Array
+    """(row, 3): what each row adds to a bucket."""
+    keys: Array
+    """uint64 (2, row): code << 32 | place in the node; the second half is for sorting."""
+    buckets: Array
+    sums: Array
+    counts: Array
+    """int64, for counting sorts."""
+    logs: Array
+
+
+class Levels(NamedTuple):
+    """Scratch space about the levels present in a node, in the order of `Search.buckets`."""
+
+    codes: Array
+    sides: Array
+    order: Array
+    scores: Array
+
+
+class Work(NamedTuple):
+    """The grower's own state."""
+
+    rules: Array
+    cursor: Array
+    cancel_flag: Array
+    tasks: Array
+    deferred: Array
+    ids: Array
+    """uint32 row numbers, in runs that belong to nodes."""
+    shares: Array
+    """How much of each of those rows is there: less than 1 after blending."""
+    spare_ids: Array
+    spare_shares: Array
+    branches: Array
+    offsets: Array
+    branch_weights: Array
+    slot_of_class: Array
+    candidates: Array
+    """A `CANDIDATE` for each column."""
+    estimates: Array

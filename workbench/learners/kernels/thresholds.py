@@ -1,0 +1,67 @@
+"""Thresholds that are short to print, and separate the training rows as the exact cut does."""
+
+import math
+
+from workbench.core.jit import Array, Kernel, helper, inlined, whole
+from workbench.data.kernels.layout import DATES, Columns
+
+_DAY = 86_400.0
+_FEWEST_DIGITS, _KEPT_DIGITS, _MOST_DIGITS = 4, 7, 15
+_LARGEST_EXACT_POWER = 22
+
+
+@helper
+def neighbours(columns: Columns, column: int, rows: Array, cut: int) -> tuple[float, float]:
+    """The value of code `cut`, and the next value above it among `rows`."""
+    codes, above = columns.codes[column], columns.facts[column].size
+    for place in range(len(rows)):
+        code = whole(codes[rows[place]])
+        above = min(above, code if code > cut else above)
+    return columns.values[column, cut], columns.values[column, above]
+
+
+@inlined
+def midpoint(low: float, high: float) -> float:
+    middle = low / 2 + high / 2
+    return middle if low <= middle < high else low
+
+
+@helper
+def _rounded(value: float, digits: int, upwards: bool) -> float:
+    places = digits - 1 - math.floor(math.log10(abs(value)))
+    if abs(places) > _LARGEST_EXACT_POWER:
+        return value
+    # Powers of ten are exact this far, so the result is the float that its digits read as.
+    scale = 10.0 ** abs(places)
+    scaled = value * scale if places >= 0 else value / scale
+    units = float(math.ceil(scaled) if upwards else math.floor(scaled + 0.5))
+    return units / scale if places >= 0 else units * scale
+
+
+@helper
+def readable(ideal: float, low: float, high: float, kind: int) -> float:
+    """A short number or round moment near `ideal`, from `low` up to but not including `high`."""
+    if kind == DATES:
+        for unit in (_DAY, 60.0, 1.0):
+            moment = ideal // unit * unit
+            if moment >= low:
+                return moment
+        return low
+    if ideal == 0.0:
+        return 0.0
+    upwards = ideal == low
+    short = _rounded(ideal, whole(_KEPT_DIGITS), ideal != ideal)
+    if abs(short - ideal) <= 1e-13 * abs(ideal) and low <= short < high:
+        return short
+    for digits in range(_FEWEST_DIGITS, _MOST_DIGITS + 1):
+        short = _rounded(ideal, digits, upwards)
+        if low <= short < high and (upwards or short > low):
+            return short
+    return ideal
+
+
+@Kernel
+def shorten(ideals: Array, lows: Array, highs: Array, kind: int) -> None:
+    """`readable`, in place, for learners that place thresholds outside the grower."""
+    for index in range(len(ideals)):
+        ideals[index] = readable(ideals[index], lows[index], highs[index], kind)

@@ -1,0 +1,1 @@
+"""The one tree that every learner returns, and what can be asked of it."""

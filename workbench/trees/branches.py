@@ -1,0 +1,82 @@
+"""What leads into each branch of a split, as data. Words and exports are made from this."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.data.schema import Predictor
+from workbench.trees.kernels.layout import EACH_LEVEL, EMPTY, THRESHOLDS
+from workbench.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`low < value <= high`, or one of some levels, or that the value is missing."""
+
+    column: int
+    low: float = -math.inf
+    high: float = math.inf
+    levels: tuple[int, ...] | None = None
+    is_gap: bool = False
+
+    def narrowed(self, other: Condition) -> Condition:
+        """Both this and another condition on the same column."""
+        levels = other.levels
+        if self.levels is not None and levels is not None:
+            levels = tuple(sorted(set(self.levels) & set(levels)))
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Condition(self.column, low, high, levels, self.is_gap or other.is_gap)
+
+
+def conditions_of_test(tree: Tree, test: int) -> list[tuple[int, Condition]]:
+    """Each branch that the test lists, with its condition. Only ranges can be `EMPTY` here."""
+    column, kind, start, end = tree.arrays.tests[test].tolist()
+    entries = tree.arrays.entries[start:end].tolist()
+    if kind == THRESHOLDS:
+        lows = [-math.inf, *(key for key, _ in entries[:-1])]
+        return [
+            (branch, Condition(column, low, high))
+            for low, (high, branch) in zip(lows, entries, strict=True)
+        ]
+    groups: dict[int, list[int]] = {}
+    for key, branch in entries:
+        groups.setdefault(branch, []).append(int(key))
+    return [(b, Condition(column, levels=tuple(groups[b]))) for b in sorted(groups)]
+
+
+def child_conditions(tree: Tree, node: int) -> list[Condition]:
+    """The condition of each child of a split, in order."""
+    listed = conditions_of_test(tree, tree.nodes["first_test"][node])
+    conditions = [condition for branch, condition in listed if branch != EMPTY]
+    if len(conditions) < tree.nodes["n_children"][node]:
+        conditions.append(Condition(conditions[0].column, is_gap=True))
+    return conditions
+
+
+def all_branches(
+    tree: Tree, node: int, predictors: Sequence[Predictor]
+) -> list[tuple[int | None, Condition]]:
+    """Each branch of a split with its child, which is None for an empty branch."""
+    test = tree.nodes["first_test"][node]
+    column, kind, _, _ = tree.arrays.tests[test].tolist()
+    children = tree.children(node)
+    child_of = dict(zip(child_conditions(tree, node), children, strict=True))
+    if kind == EACH_LEVEL:
+        n_levels = len(predictors[column].levels)
+        conditions = [Condition(column, levels=(level,)) for level in range(n_levels)]
+    else:
+        conditions = [condition for _, condition in conditions_of_test(tree, test)]
+    conditions += [condition for condition in child_of if condition.is_gap]
+    return [(child_of.get(condition), condition) for condition in conditions]
+
+
+def path_conditions(tree: Tree, node: int) -> list[Condition]:
+    """What is true of a node's rows: one condition per column, in the order first asked."""
+    merged: dict[int, Condition] = {}
+    for step in tree.path(node)[1:]:
+        parent = int(tree.nodes["parent"][step])
+        condition = child_conditions(tree, parent)[step - tree.children(parent).start]
+        merged[condition.column] = merged.get(condition.column, condition).narrowed(condition)
+    return list(merged.values())

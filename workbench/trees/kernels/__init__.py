@@ -1,0 +1,1 @@
+"""The arrays of a tree, and the compiled walks over them."""

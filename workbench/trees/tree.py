@@ -1,0 +1,150 @@
+"""The immutable tree. Node 0 is the root, and nodes are numbered level by level."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from workbench.core.jit import Array
+from workbench.trees.kernels.layout import EMPTY, Stop, TreeArrays
+from workbench.trees.kernels.walks import add_up, order_by_level
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Empty branches have no node, so that a column of many levels costs only the rows it has."""
+
+    arrays: TreeArrays
+    is_regression: bool
+
+    def __post_init__(self) -> None:
+        for array in self.arrays:
+            array.flags.writeable = False
+
+    @staticmethod
+    def order_below(nodes: Array, root: int = 0) -> NDArray[np.int32]:
+        """The nodes that `root` reaches, level by level."""
+        order = np.empty(len(nodes), np.int32)
+        order[0] = root
+        return order[: order_by_level(nodes, order)]
+
+    @classmethod
+    def gather(cls, loose: TreeArrays, is_regression: bool, order: Array | None = None) -> Tree:
+        """The tree of the nodes in `order`, copied out of arrays that may hold much else."""
+        order = cls.order_below(loose.nodes) if order is None else order
+        nodes = loose.nodes.take(order)
+        n_children = nodes["n_children"]
+        nodes["first_child"] = 1 + _starts(n_children)
+        nodes["parent"][0] = -1
+        nodes["parent"][1:] = np.repeat(np.arange(len(nodes)), n_children)
+        is_leaf = n_children == 0
+        nodes["n_tests"][is_leaf] = 0
+        nodes["gap_rows"][is_leaf] = 0
+        nodes["gap_branch"][is_leaf] = EMPTY
+        tests = loose.tests.take(_runs(nodes["first_test"], nodes["n_tests"]))
+        nodes["first_test"] = _starts(nodes["n_tests"])
+        lengths = tests["end"] - tests["start"]
+        entries = loose.entries.take(_runs(tests["start"], lengths))
+        tests["start"] = _starts(lengths)
+        tests["end"] = tests["start"] + lengths
+        values, class_rows = loose.values.take(order, 0), loose.class_rows.take(order, 0)
+        return cls(TreeArrays(nodes, values, class_rows, tests, entries), is_regression)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def nodes(self) -> Array:
+        return self.arrays.nodes
+
+    @cached_property
+    def is_split(self) -> NDArray[np.bool_]:
+        return np.asarray(self.nodes["n_children"] > 0)
+
+    @cached_property
+    def n_leaves(self) -> int:
+        """Leaves that hold rows; empty branches are not counted."""
+        return len(self) - int(np.count_nonzero(self.is_split))
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes["depth"][-1] - self.nodes["depth"][0])
+
+    @cached_property
+    def answers(self) -> NDArray[np.float64]:
+        """(node, class) shares; in regression one column, the mean."""
+        values = self.arrays.values
+        return values if self.is_regression else values / values.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """The nodes in each subtree, its root included."""
+        return self.subtree_sums(np.ones((len(self), 1)))[:, 0].astype(np.int64)
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes["first_child"][node])
+        return range(first, first + int(self.nodes["n_children"][node]))
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to `node`."""
+        path, parents = [node], self.nodes["parent"]
+        while path[-1]:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
+    def subtree_sums(self, amounts: ArrayLike) -> NDArray[np.float64]:
+        """For each node, the sum of (node, slot) `amounts` over its subtree."""
+        sums = np.array(amounts, np.float64, order="C")
+        add_up(self.nodes, sums)
+        return sums
+
+    def cut(self, where: NDArray[np.bool_], why: Stop = Stop.PRUNED) -> Tree:
+        """A new tree in which the splits `where` have become leaves."""
+        where = where & self.is_split
+        if not where.any():
+            return self
+        nodes = self.nodes.copy()
+        nodes["n_children"][where] = 0
+        nodes["stop"][where] = why
+        return Tree.gather(self.arrays._replace(nodes=nodes), self.is_regression)
+
+    def graft(self, subtrees: Mapping[int, Tree]) -> Tree:
+        """A new tree in which each given node is replaced by its subtree."""
+        parts = [self.arrays, *(subtree.arrays for subtree in subtrees.values())]
+        joined = TreeArrays(*(_joined(list(arrays)) for arrays in zip(*parts, strict=True)))
+        n_nodes, n_tests, n_entries = len(self), len(self.arrays.tests), len(self.arrays.entries)
+        for node, part in zip(subtrees, parts[1:], strict=True):
+            nodes = joined.nodes[n_nodes : n_nodes + len(part.nodes)]
+            nodes["first_child"] += n_nodes
+            nodes["first_test"] += n_tests
+            tests = joined.tests[n_tests : n_tests + len(part.tests)]
+            tests["start"] += n_entries
+            tests["end"] += n_entries
+            joined.nodes[node] = nodes[0]
+            n_nodes, n_tests = n_nodes + len(nodes), n_tests + len(tests)
+            n_entries += len(part.entries)
+        return Tree.gather(joined, self.is_regression)
+
+
+def likeliest(shares: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The class with the largest share. Ties, rounding aside, go to the first."""
+    return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - 1e-9, axis=-1))
+
+
+def _starts(lengths: Array) -> Array:
+    return np.asarray(np.cumsum(lengths) - lengths)
+
+
+def _runs(starts: Array, lengths: Array) -> Array:
+    """The indexes of runs of given starts and lengths, end to end."""
+    return np.asarray(np.repeat(starts - _starts(lengths), lengths) + np.arange(lengths.sum()))
+
+
+def _joined(arrays: list[Array]) -> Array:
+    # As bytes: numpy copies structured arrays field by field, several times slower.
+    flat = np.concatenate([array.reshape(-1).view(np.uint8) for array in arrays])
+    return flat.view(arrays[0].dtype).reshape(-1, *arrays[0].shape[1:])

@@ -1,0 +1,130 @@
+"""Conditions, rules and reasons, in plain words."""
+
+import math
+from collections.abc import Sequence
+
+from workbench.core.wording import counted, listed, percent, quoted, rounded, shortened
+from workbench.data.schema import Predictor
+from workbench.trees.branches import Condition, child_conditions, path_conditions
+from workbench.trees.kernels.layout import BLEND, Stop
+from workbench.trees.model import Model
+from workbench.trees.tree import likeliest
+
+_LONGEST_NAME = 72
+_LONGEST_LEVELS = 48
+_RARE_SHARE = 0.25
+_GLUE = "\N{NO-BREAK SPACE}"
+
+_STOPS = {
+    Stop.PURE: "all its rows have the same answer",
+    Stop.TOO_FEW_ROWS: "it has too few rows to split",
+    Stop.DEEP_ENOUGH: "the tree has reached its most levels",
+    Stop.NO_GAIN: "no allowed split tells its rows apart any better",
+    Stop.COLLAPSED: "splitting it corrected no training row",
+    Stop.PRUNED: "pruning found that splitting it would not do better on new rows",
+}
+
+
+def caption(condition: Condition, predictors: Sequence[Predictor]) -> str:
+    """A condition for a card, shortened where it must be: 'Class: 1st, 2nd', 'Age ≤ 28'."""
+    predictor = predictors[condition.column]
+    name = shortened(predictor.name, _LONGEST_NAME)
+    if condition.is_gap:
+        return f"{name} is missing"
+    if condition.levels is None:
+        return _comparison(name, condition, predictor, _GLUE)
+    shown: list[str] = []
+    for level in condition.levels:
+        text = shortened(predictor.levels[level], _LONGEST_LEVELS)
+        if shown and len(", ".join([*shown, text])) > _LONGEST_LEVELS:
+            return f"{name}: {', '.join(shown)} and {len(condition.levels) - len(shown):,} more"
+        shown.append(text)
+    return f"{name}: {', '.join(shown)}"
+
+
+def clause(condition: Condition, predictors: Sequence[Predictor]) -> str:
+    """A condition in full: 'Class is 1st or 2nd', '30 < Age ≤ 50'."""
+    predictor = predictors[condition.column]
+    if condition.is_gap:
+        return f"{predictor.name} is missing"
+    if condition.levels is None:
+        return _comparison(predictor.name, condition, predictor, " ")
+    levels = [predictor.levels[level] for level in condition.levels]
+    return f"{predictor.name} is {listed(levels, last='or')}"
+
+
+def _comparison(name: str, condition: Condition, predictor: Predictor, glue: str) -> str:
+    has_low, has_high = condition.low > -math.inf, condition.high < math.inf
+    if not has_high:
+        return f"{name} >{glue}{predictor.write(condition.low)}" if has_low else f"{name} is known"
+    start = f"{predictor.write(condition.low)}{glue}< " if has_low else ""
+    return f"{start}{name} ≤{glue}{predictor.write(condition.high)}"
+
+
+def rule(model: Model, node: int) -> str:
+    """What is true of a node's rows, with the conditions on each column merged."""
+    clauses = [clause(each, model.predictors) for each in path_conditions(model.tree, node)]
+    return " and ".join(clauses) or "All rows"
+
+
+def answer(model: Model, node: int) -> str:
+    """'No 68%', or a mean and its standard deviation."""
+    shares = model.tree.answers[node]
+    if model.tree.is_regression:
+        return mean_and_spread(model, shares[0], model.tree.nodes["impurity"][node])
+    best = int(likeliest(shares))
+    return f"{model.target.class_names[best]} {percent(shares[best])}"
+
+
+def mean_and_spread(model: Model, mean: float, variance: float) -> str:
+    """To the same decimals throughout a tree."""
+    scale = 3 * math.sqrt(model.tree.nodes["impurity"][0])
+    spread = f" ± {rounded(math.sqrt(variance), beside=scale)}" if variance else ""
+    return rounded(mean, beside=scale) + spread
+
+
+def why_leaf(model: Model, node: int) -> str:
+    stop = Stop(model.tree.nodes["stop"][node])
+    if stop is Stop.TOO_FEW_ROWS:
+        needed = max(model.settings["min_split"], 2 * model.settings["min_leaf"])
+        return f"{_STOPS[stop]} ({needed:,} are needed)"
+    return _STOPS[stop]
+
+
+def where_gaps_went(model: Model, node: int) -> str | None:
+    """About the training rows that lacked the column of a node's split."""
+    facts, tests = model.tree.nodes[node], model.tree.arrays.tests
+    if not facts["gap_rows"]:
+        return None
+    asked = tests["column"][facts["first_test"] : facts["first_test"] + facts["n_tests"]]
+    name, *stand_ins = [quoted(model.predictors[column].name) for column in asked]
+    rows = f"{counted(facts['gap_rows'], 'row')} with no {name}"
+    if facts["gap_branch"] == BLEND:
+        return f"{rows} went down every branch, in proportion to the branches’ sizes."
+    branch = child_conditions(model.tree, node)[facts["gap_branch"]]
+    if branch.is_gap:
+        return f"{rows} took a branch of their own."
+    larger = f"the larger branch ({clause(branch, model.predictors)})"
+    if stand_ins:
+        return f"{rows} were placed by {listed(stand_ins, 3, 'or')}, or else joined {larger}."
+    return f"{rows} joined {larger}."
+
+
+def swamped_class(model: Model) -> str | None:
+    """The rare class for whose sake a tree was left as one leaf, if that is what happened."""
+    tree = model.tree
+    if len(tree) > 1 or tree.is_regression or tree.nodes["stop"][0] < Stop.COLLAPSED:
+        return None
+    shares = tree.answers[0].copy()
+    shares[shares == 0] = 1
+    return model.target.class_names[shares.argmin()] if shares.min() < _RARE_SHARE else None
+
+
+def why_single_leaf(model: Model) -> str | None:
+    """A sentence or two for a tree that never split."""
+    if len(model.tree) > 1:
+        return None
+    reason = f"This tree is one leaf: {why_leaf(model, 0)}."
+    if rare := swamped_class(model):
+        return f"{reason} {quoted(rare)} is rare, so balancing the classes may show a pattern."
+    return reason
