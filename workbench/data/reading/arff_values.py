@@ -1,0 +1,67 @@
+"""ARFF values as the kind that their attribute declares."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
+from workbench.data.columns import Kind
+from workbench.data.reading.arff_syntax import Attribute
+from workbench.data.reading.dates import parse_dates
+from workbench.data.reading.findings import excerpt
+from workbench.data.reading.grid import TEXT, Texts, as_numpy, matches
+from workbench.data.reading.kinds import Column, finite_column
+from workbench.data.reading.labels import as_categories, as_strings
+from workbench.data.reading.tally import Tally
+
+_NUMBER = r"(?i)^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)$"
+# Java's date letters, longest first.
+_DIRECTIVES = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
+    **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "m": "%M"},
+    **{"ss": "%S", "s": "%S", "SSS": "%f", "a": "%p", "EEEE": "%A", "EEE": "%a"},
+    **{"XXX": "%z", "X": "%z", "Z": "%z", "z": "%Z"},
+}
+_DATE_LETTERS = re.compile("|".join(["'[^']*'", *_DIRECTIVES]))
+
+
+def declared_column(attribute: Attribute, text: Texts, lines: list[int]) -> Column:
+    """Refuses a value that does not fit the declaration, naming its place among `lines`."""
+    if attribute.kind == Kind.TEXT:
+        return Column(as_strings(text))
+    if attribute.kind == Kind.NOMINAL:
+        codes = as_numpy(pc.index_in(text, pa.array(attribute.levels, TEXT)).fill_null(-1))
+        fits, column = codes >= 0, Column(as_categories(codes, attribute.levels))
+        expected = "one of its declared values"
+    elif attribute.kind == Kind.NUMERIC:
+        fits, expected = matches(text, _NUMBER), "a number"
+        column = finite_column(as_numpy(pc.if_else(fits, text, None).cast(pa.float64())))
+    else:
+        column = _dates(text, attribute.date_format)
+        fits, expected = ~np.isnat(column.values), "a date in its declared format"
+    if (wrong := ~fits & as_numpy(text.is_valid())).any():
+        row = int(wrong.argmax())
+        raise InputError(
+            f"Line {lines[row]:,}: {excerpt(text[row].as_py())} in {quoted(attribute.name)} "
+            f"is not {expected}."
+        )
+    return column
+
+
+def _dates(text: Texts, java_format: str) -> Column:
+    tally = Tally.of(text)
+    if not java_format:
+        parsed = parse_dates(tally.distinct, tally.counts, None, fixed=False)
+        return Column(tally.spread(parsed.values, None), parsed.findings)
+    directives = _DATE_LETTERS.sub(lambda m: _DIRECTIVES.get(m[0], m[0].strip("'")), java_format)
+    try:
+        moments = pd.to_datetime(
+            tally.distinct.to_pylist(), format=directives, errors="coerce", utc=True
+        )
+    except (ValueError, re.error):
+        raise InputError(f"The date format {excerpt(java_format)} is not supported.") from None
+    return Column(tally.spread(moments.tz_localize(None).to_numpy("datetime64[us]"), None))

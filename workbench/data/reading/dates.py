@@ -1,0 +1,140 @@
+"""Dates as people write them: 2024-03-05  5/3/24  05.03.2024 14:30  March 5, 2024."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from workbench.data.reading.findings import Finding, Topic
+from workbench.data.reading.grid import TEXT, Floats, Indices, Texts, as_numpy, matches
+from workbench.data.reading.parsed import Parsed, better_of
+
+NO_DATE = np.datetime64("NaT", "us")
+
+_FIRST_SHORT_YEAR = 1940
+_MONTH_NAMES = (
+    "jan january januar janv janvier ene enero",
+    "feb february februar févr février febrero",
+    "mar march mär mrz märz mars marzo",
+    "apr april avr avril abr abril",
+    "may mai mayo",
+    "jun june juni juin junio",
+    "jul july juli juil juillet julio",
+    "aug august août ago agosto",
+    "sep sept september septembre septiembre",
+    "oct october okt oktober octobre octubre",
+    "nov november novembre noviembre",
+    "dec december dez dezember déc décembre dic diciembre",
+)
+_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_TIME = (
+    r"(?:(?:t|,? +| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+)
+# Where the order is open, `either` and `other` are the day and the month.
+_SPELLINGS = (
+    r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
+    rf"(?P<either>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}",
+    r"(?P<either>\d\d?)\. ?(?P<other>\d\d?)\. ?(?P<year>\d{4})",
+    r"(?P<either>\d\d)\.(?P<other>\d\d)\.(?P<year>\d\d)",  # Stricter, as 1.2.10 is a version.
+    rf"{_DAY}[-/ ]?{_MONTH},?[-/ ]?{_YEAR}",
+    rf"{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
+    rf"{_MONTH}[- ](?P<year>\d{{4}})",
+)
+# These are as often numbers or financial years, so they are dates only on request.
+_REQUESTED_SPELLINGS = (
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+    r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
+    r"(?P<year>\d{4})",
+)
+_ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
+
+
+def iso_dates(text: Texts) -> NDArray[np.datetime64] | None:
+    """The quick way, for a column with nothing but ISO 8601 dates without a zone."""
+    try:
+        text.slice(0, 8).cast(pa.timestamp("us"))
+        return as_numpy(text.cast(pa.timestamp("us")))
+    except pa.ArrowInvalid:
+        return None
+
+
+def parse_dates(
+    text: Texts, counts: Indices, order: str | None, *, fixed: bool, requested: bool = False
+) -> Parsed:
+    """Read each different `text`, in the given `order` unless the other one fits more cells."""
+    parts = _parts(pc.utf8_lower(text), _SPELLINGS + _REQUESTED_SPELLINGS * requested)
+    order = order or ("dmy" if matches(text, r"^\d\d?\.").any() else "mdy")
+    parsed = Parsed(_moments(parts, order))
+    if not fixed and not np.isnan(parts["either"]).all():
+        other_order = "dmy" if order == "mdy" else "mdy"
+        other = _moments(parts, other_order)
+        other_wins, tied = better_of(parsed.values, other, counts)
+        if other_wins:
+            parsed.values, order = other, other_order
+        if not tied:
+            parsed.proven = order
+        elif not np.array_equal(parsed.values, other, equal_nan=True):
+            parsed.in_doubt = True
+            parsed.findings.append(Finding(Topic.GUESSED_ORDER, [_ORDER_WORDS[order]]))
+    if (parts["year"] < 100).any():
+        span = [str(_FIRST_SHORT_YEAR), str(_FIRST_SHORT_YEAR + 99)]
+        parsed.findings.append(Finding(Topic.SHORT_YEARS, span))
+    if parts["zone"].any():
+        parsed.findings.append(Finding(Topic.ZONES))
+    return parsed
+
+
+def _parts(text: Texts, spellings: tuple[str, ...]) -> dict[str, Floats]:
+    """Each cell's year, month and so on, from the first spelling that fits it."""
+    defaults = dict.fromkeys(("year", "either", "other"), np.nan) | {"month": 1.0, "day": 1.0}
+    defaults |= dict.fromkeys(("hour", "minute", "second", "half", "zone"), 0.0)
+    parts = {part: np.full(len(text), default) for part, default in defaults.items()}
+    unread = np.flatnonzero(matches(text, r"\d\d"))
+    for spelling in spellings:
+        if not len(unread):
+            break
+        found = pc.extract_regex(text.take(unread), f"^{_WEEKDAY}{spelling}{_TIME}$")
+        fits = as_numpy(found.is_valid())
+        if fits.any():
+            for group, cells in zip(found.type, found.filter(fits).flatten(), strict=True):
+                part = "month" if group.name == "name" else group.name
+                parts[part][unread[fits]] = _part_values(group.name, cells)
+            unread = unread[~fits]
+    return parts
+
+
+def _part_values(group: str, cells: Texts) -> NDArray[Any]:
+    if group == "name":
+        positions = as_numpy(pc.index_in(cells, pa.array(list(_MONTHS), TEXT)))
+        months: NDArray[Any] = np.array(list(_MONTHS.values()))[positions]
+        return months
+    if group == "half":
+        return as_numpy(pc.index_in(cells, pa.array(["", "am", "pm"], TEXT)))
+    if group == "zone":
+        return as_numpy(pc.binary_length(cells))
+    return as_numpy(pc.utf8_lpad(cells, 1, "0").cast(pa.float64()))
+
+
+def _moments(parts: dict[str, Floats], order: str) -> NDArray[np.datetime64]:
+    is_open = ~np.isnan(parts["either"])
+    day_part, month_part = ("either", "other") if order == "dmy" else ("other", "either")
+    day = np.where(is_open, parts[day_part], parts["day"])
+    month = np.where(is_open, parts[month_part], parts["month"])
+    valid = ~np.isnan(parts["year"]) & (month >= 1) & (month <= 12)
+    year = np.nan_to_num(parts["year"])
+    year = np.where(year < 100, _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100, year)
+    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    days = months + (day - 1).astype(np.int64).astype("timedelta64[D]")
+    hour = np.where(parts["half"], parts["hour"] % 12 + 12 * (parts["half"] - 1), parts["hour"])
+    valid &= days.astype("datetime64[M]") == months
+    valid &= (hour <= 24) & (parts["minute"] < 60) & (parts["second"] < 61)
+    seconds = (hour * 60 + parts["minute"]) * 60 + parts["second"]
+    clock = np.round(seconds * 1e6).astype(np.int64).astype("timedelta64[us]")
+    return np.where(valid, days + clock, NO_DATE)

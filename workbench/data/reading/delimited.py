@@ -1,0 +1,147 @@
+"""CSV, TSV and other delimited text."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.core.errors import InputError
+from workbench.core.limits import MAX_ROWS, check_table_size
+from workbench.core.parallel import map_in_threads
+from workbench.core.progress import Progress
+from workbench.data.notices import Notice
+from workbench.data.reading.decoding import read_text
+from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
+from workbench.data.reading.frame import READ_SHARE, ROWS_WORTH_THREADS, Contents
+from workbench.data.reading.grid import TEXT, Cells, Grid, matches, tidy
+from workbench.data.reading.kinds import Habits
+from workbench.data.reading.layout import find_table, line_of
+from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.records import Batch, irregular_batches, is_well_quoted, regular_batch
+
+_BLOCK = 1 << 21
+_DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\n\x80-\xff])"?[,;\t]*(?=\n)')
+_OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
+
+Span = tuple[int, int]
+
+
+def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
+    text, notices = read_text(path, overrides.encoding, progress)
+    delimiter = overrides.delimiter
+    if declared := _DELIMITER_LINE.match(text):
+        delimiter = delimiter or declared[1].decode()
+        del text[: declared.end()]  # Its line end stays, so that line numbers hold.
+    sample = text[: text.find(b"\n", SAMPLE_BYTES) + 1 or None][:_BLOCK].decode(errors="ignore")
+    if _OTHER_NOTATION.match(sample):
+        raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
+    delimiter = delimiter or find_delimiter(sample)
+    grid = _grid(_batches(text, delimiter, usual_width(sample, delimiter), progress), progress)
+    contents = find_table(grid, overrides.header_row)
+    contents.notices += notices
+    if b'"' in text:
+        contents.notices += _swallowed_rows(grid, text, delimiter)
+    # Semicolons are what spreadsheets use where the comma is the decimal mark.
+    contents.habits = Habits(",", "dmy") if delimiter == ";" else Habits()
+    return contents
+
+
+def _batches(text: bytearray, delimiter: str, width: int, progress: Progress) -> list[Batch]:
+    spans = list(_spans(text))
+    view = memoryview(text)
+    _check_size(text, spans, width)
+
+    def report(start: int) -> None:
+        progress.report(0.1 + (READ_SHARE - 0.1) * start / len(text), "Reading the rows")
+
+    def blocks(chosen: list[Span]) -> Iterator[memoryview]:
+        for start, end in chosen:
+            report(start)
+            yield view[start:end]
+
+    def irregular(chosen: list[Span], line: int) -> Iterator[Batch]:
+        for batch in irregular_batches(blocks(chosen), delimiter, line):
+            progress.check()
+            yield batch
+
+    def parse(span: Span) -> list[Batch] | None:
+        (block,) = blocks([span])
+        if text.find(b'"', *span) >= 0 and not is_well_quoted(block, delimiter):
+            return None
+        batch = regular_batch(block, delimiter, width)
+        return [batch] if batch else list(irregular([span], 1))
+
+    batches: list[Batch] = []
+    for index, parsed in enumerate(map_in_threads(parse, spans)):
+        if parsed is None:
+            # Past odd quoting, a block may start in mid-field.
+            return [*batches, *irregular(spans[index:], _count_lines(text, spans[:index]) + 1)]
+        batches += parsed
+    return batches
+
+
+def _spans(text: bytearray) -> Iterator[Span]:
+    """Runs of whole lines, ending outside quotes where that can be told."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _BLOCK) + 1 or len(text)
+        if text.find(b'"', start, end) >= 0:
+            is_open, limit = _count(text, '"', (start, end)) % 2, end + SAMPLE_BYTES
+            while is_open and (quote := text.find(b'"', end, limit)) >= 0:
+                end = text.find(b"\n", quote) + 1
+                is_open ^= text.count(b'"', quote, end) % 2
+        yield start, end
+        start = end
+
+
+def _count(text: bytearray, character: str, span: Span) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[slice(*span)] == ord(character)))
+
+
+def _count_lines(text: bytearray, spans: list[Span]) -> int:
+    return sum(_count(text, "\n", span) for span in spans)
+
+
+def _check_size(text: bytearray, spans: list[Span], width: int) -> None:
+    """Refuse early what is far past a limit. The exact count needs the rows."""
+    lines = _count_lines(text, spans)
+    if text.find(b'"') < 0 or lines > 2 * MAX_ROWS:
+        check_table_size(lines - 1 if lines > MAX_ROWS * 1.001 else int(lines * 0.999), width)
+
+
+def _grid(batches: list[Batch], progress: Progress) -> Grid:
+    field_counts = np.concatenate([batch.field_counts for batch in batches])
+    width = max(len(batch.columns) for batch in batches)
+    check_table_size(min(len(field_counts), MAX_ROWS), width)
+
+    def join(index: int) -> Cells:
+        progress.check()
+        pieces = []
+        for batch in batches:
+            if index < len(batch.columns):
+                pieces.append(batch.columns[index])
+                batch.columns[index] = None  # So that the text is not held twice.
+            else:
+                pieces.append(pa.nulls(len(batch.field_counts), TEXT))
+        return Cells(tidy(pa.concat_arrays(pieces) if len(pieces) > 1 else pieces[0]))
+
+    large = len(field_counts) >= ROWS_WORTH_THREADS
+    return Grid(map_in_threads(join, range(width), worthwhile=large), field_counts)
+
+
+def _swallowed_rows(grid: Grid, text: bytearray, delimiter: str) -> Iterator[Notice]:
+    """Two stray quotes make valid CSV in which one cell holds the rows between them."""
+    if len(grid.columns) < 2 or _count_lines(text, list(_spans(text))) == len(grid.fill):
+        return
+    mark = rf"\x{ord(delimiter):02x}"
+    like_rows = rf"^(?:[^{mark}]*{mark}){{{min(len(grid.columns) - 1, 100)}}}"
+    for cells in grid.columns:
+        suspects = matches(cells.text, r"\n") & matches(cells.text, like_rows)
+        if suspects.any():
+            yield Notice(
+                f"A quoted cell on line {line_of(grid, int(suspects.argmax())):,} runs over "
+                "several lines; if these are rows of their own, remove the stray quotes."
+            )
+            return

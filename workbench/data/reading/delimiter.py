@@ -1,0 +1,50 @@
+"""Which character separates the fields of a text file."""
+
+import csv
+import io
+from collections import Counter
+
+_CANDIDATES = "\t;|,"
+_SAMPLE_LINES = 200
+SAMPLE_BYTES = 1 << 16
+
+
+def find_delimiter(sample: str) -> str:
+    """The one that splits the most lines alike. clevercsv, which is slow, settles ties."""
+    sample = "\n".join(sample.split("\n")[:_SAMPLE_LINES])
+    agreement = {mark: _agreement(sample, mark) for mark in _CANDIDATES if mark in sample}
+    best = max(agreement.values(), default=0)
+    if best == 0:
+        # One column. A comma in it is a decimal mark or punctuation.
+        return next((mark for mark in _CANDIDATES if mark not in sample), _CANDIDATES[0])
+    tied = [mark for mark, lines in agreement.items() if lines == best]
+    if len(tied) == 1:
+        return tied[0]
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect(sample[: SAMPLE_BYTES // 8], delimiters=tied)
+    return str(dialect.delimiter) if dialect and dialect.delimiter in tied else tied[0]
+
+
+def usual_width(sample: str, mark: str) -> int:
+    widths = Counter(map(len, _split(sample, mark)))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def _agreement(sample: str, mark: str) -> int:
+    rows = _split(sample, mark)
+    split = [row for row in rows if len(row) > 1]
+    if not split or (len(rows[0]) == 1 and _is_one_column(rows, split, mark)):
+        return 0
+    return max(Counter(map(len, split)).values())
+
+
+def _is_one_column(rows: list[list[str]], split: list[list[str]], mark: str) -> bool:
+    """Under a one-word heading: the mark is rare, or only ever stands between digits."""
+    between_digits = all(len(r) == 2 and r[0][-1:].isdigit() and r[1][:1].isdigit() for r in split)
+    return (mark == "," and between_digits) or (len(split) < 2 and len(rows) > 3)
+
+
+def _split(sample: str, mark: str) -> list[list[str]]:
+    records = csv.reader(io.StringIO(sample), delimiter=mark, skipinitialspace=True)
+    return [row for row in records if row]

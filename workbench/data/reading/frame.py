@@ -1,0 +1,108 @@
+"""Named columns of any format become one typed frame."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+import pandas as pd
+
+from workbench.core.parallel import map_in_threads
+from workbench.core.progress import Progress
+from workbench.data.columns import kind_of
+from workbench.data.notices import Notice
+from workbench.data.reading.findings import gather
+from workbench.data.reading.grid import Cells, text_of
+from workbench.data.reading.kinds import Column, Habits, read_column, without_markers
+from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
+
+READ_SHARE = 0.6
+"""How much of the progress bar goes to the format's reader."""
+ROWS_WORTH_THREADS = 5_000
+
+
+@dataclass
+class Contents:
+    """What a format's reader found."""
+
+    columns: dict[str, Cells | Column]
+    """`Cells` are still to be typed; the file itself declared the kind of a `Column`."""
+    notices: list[Notice] = field(default_factory=list)
+    habits: Habits = field(default_factory=Habits)
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    declared_numeric: frozenset[str] = frozenset()
+
+    @property
+    def n_rows(self) -> int:
+        first = next(iter(self.columns.values()))
+        return len(first.text if isinstance(first, Cells) else first.values)
+
+
+def build_frame(
+    contents: Contents, overrides: Overrides, progress: Progress
+) -> tuple[pd.DataFrame, list[Notice]]:
+    overrides.check_columns(contents.columns)
+    started = count()
+
+    def read(name: str, habits: Habits) -> Column:
+        share = min(next(started) / len(contents.columns), 1)
+        progress.report(READ_SHARE + (1 - READ_SHARE) * share, "Reading the columns")
+        return _typed(contents.columns[name], overrides.kinds.get(name), overrides, habits)
+
+    def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
+        large = contents.n_rows >= ROWS_WORTH_THREADS
+        typed = map_in_threads(lambda name: read(name, habits), names, worthwhile=large)
+        return dict(zip(names, typed, strict=True))
+
+    columns = read_all(list(contents.columns), Habits())
+    habits = _settle(_shown_habits(columns.values()), contents.habits)
+    if habits != Habits():
+        columns |= read_all([name for name, c in columns.items() if c.in_doubt], habits)
+    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    found = ((name, finding) for name, column in columns.items() for finding in column.findings)
+    return frame, gather(found)
+
+
+def _typed(
+    source: Cells | Column, kind: str | None, overrides: Overrides, habits: Habits
+) -> Column:
+    if isinstance(source, Column):
+        if not overrides.missing and kind is None:
+            return source
+        return _redeclared(source, kind, overrides)
+    if overrides.missing:
+        source = without_markers(source, overrides.missing)
+    return read_column(source, kind, overrides, habits)
+
+
+def _redeclared(source: Column, kind: str | None, overrides: Overrides) -> Column:
+    """Apply the overrides to a column whose kind the file declared."""
+    series = pd.Series(source.values, copy=False)
+    declared = kind_of(series)
+    cells = without_markers(text_of(series), overrides.missing or ())
+    if kind not in (None, declared):
+        return read_column(cells, kind, overrides, Habits())
+    series = series.mask(cells.text.is_null().to_numpy(zero_copy_only=False))
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        markers: Any = series.cat.categories.intersection(list(overrides.missing or ()))
+        series = series.cat.remove_categories(markers)
+    return replace(source, values=series.array)
+
+
+def _shown_habits(columns: Iterable[Column]) -> Habits:
+    """What the columns that leave no doubt agree on."""
+    proven = {column.proven for column in columns}
+
+    def agreed(choices: tuple[str, ...]) -> str | None:
+        seen = [choice for choice in choices if choice in proven]
+        return seen[0] if len(seen) == 1 else None
+
+    return Habits(agreed(DECIMAL_MARKS), agreed(DATE_ORDERS))
+
+
+def _settle(shown: Habits, hinted: Habits) -> Habits:
+    decimal = shown.decimal or hinted.decimal
+    order = shown.date_order or ("dmy" if decimal == "," else hinted.date_order)
+    # The point is what the first reading assumed.
+    return Habits(decimal if decimal == "," else None, order)

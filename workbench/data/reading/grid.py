@@ -1,0 +1,105 @@
+"""Cells as a file holds them, before anything is decided."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Texts: TypeAlias = Any  # An Arrow array of TEXT. pyarrow has no type information.
+Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Row: TypeAlias = tuple[str | None, ...]
+
+TEXT = pa.large_string()
+NO_TEXT = pa.scalar(None, TEXT)
+
+# Every kind of space, and the invisible marks that pasting leaves behind.
+_PADDING = pc.TrimOptions(
+    " \t\r\n\v\f\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column: trimmed text, null where blank."""
+
+    text: Texts
+    stored: Mask | None = None
+    """Cells that the file holds as numbers, so that no decimal mark needs guessing."""
+
+    def take(self, rows: Indices) -> Cells:
+        """The cells of `rows`, which ascend."""
+        stored = None if self.stored is None else self.stored[rows]
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            return Cells(self.text.slice(rows[0], len(rows)), stored)
+        return Cells(self.text.take(rows), stored)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Row 0 is the first row of the file or sheet, even if blank."""
+
+    columns: list[Cells]
+    field_counts: Indices | None = None
+    """For delimited text, how many fields each row had."""
+
+    @cached_property
+    def fill(self) -> Indices:
+        """How many cells of each row hold something."""
+        fill = np.zeros(len(self.columns[0].text) if self.columns else 0, np.intp)
+        gappy = [cells.text for cells in self.columns if cells.text.null_count]
+        for text in gappy:
+            fill += as_numpy(text.is_valid())
+        return fill + len(self.columns) - len(gappy)
+
+    def rows(self, indices: Indices) -> list[Row]:
+        return list(zip(*(c.take(indices).text.to_pylist() for c in self.columns), strict=True))
+
+
+def tidy(text: Texts) -> Texts:
+    """Trim each cell, and make the empty ones null."""
+    text = pc.utf8_trim(text, options=_PADDING)
+    has_text = pc.binary_length(text).cast(pa.bool_())
+    return pc.if_else(has_text, text, NO_TEXT) if has_text.false_count else text
+
+
+def columns_of(rows: Sequence[Sequence[str | None]], width: int) -> list[Texts]:
+    """Turn rows into `width` columns, padding the short rows."""
+    flat: list[str | None] = []
+    for row in rows:
+        flat += row
+        flat += [None] * (width - len(row))
+    return [pa.array(flat[index::width], TEXT) for index in range(width)]
+
+
+def text_of(values: Any) -> Cells:
+    """Typed values as cells that read back the same."""
+    array = pa.array(values)
+    if isinstance(array, pa.ChunkedArray):
+        array = array.combine_chunks()
+    text = array.cast(TEXT)
+    if pa.types.is_timestamp(array.type):
+        text = pc.replace_substring_regex(text, r"( 00:00:00)?(\.0+)?$", "")
+    return Cells(text, as_numpy(text.is_valid()) if pa.types.is_floating(array.type) else None)
+
+
+def as_numpy(array: Any) -> NDArray[Any]:
+    values: NDArray[Any] = array.to_numpy(zero_copy_only=False)
+    return values
+
+
+def matches(text: Texts, pattern: str) -> Mask:
+    """Which cells hold the RE2 `pattern`."""
+    return as_numpy(pc.match_substring_regex(text, pattern).fill_null(False))
+
+
+def among(text: Texts, choices: Sequence[str]) -> Mask:
+    return as_numpy(pc.is_in(text, pa.array(choices, TEXT)))

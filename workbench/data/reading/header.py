@@ -1,0 +1,133 @@
+"""Which row names the columns, if any does."""
+
+import re
+from itertools import pairwise
+
+from workbench.data.reading.grid import Row
+from workbench.data.reading.survey import Look, Survey, filled, look_of
+
+_PERIOD = re.compile(r"(?P<year>(?:19|20)\d\d)|\d+[-/.]\d+[-/.]\d+")
+
+
+def find_start(survey: Survey) -> tuple[int, bool]:
+    """The grid row where the table starts, and whether it is a header."""
+    position, is_header = _above_values(survey) if survey.value_columns else _above_words(survey)
+    return int(survey.indices[position]), is_header
+
+
+def _above_values(survey: Survey) -> tuple[int, bool]:
+    """A header has words where the data has numbers or dates; of several, take the fullest."""
+    best, best_fill = None, 0
+    for position, row in enumerate(survey.rows):
+        fill = len(filled(row))
+        if _names_values(survey, position):
+            after_gap = _follows_gap(survey, position)
+            labelled = best is not None and _is_remark(survey.rows[best])
+            if fill > best_fill or (fill == best_fill and (after_gap or labelled)):
+                best, best_fill = position, fill
+        elif Look.VALUE in survey.looks(row) and not _is_title(survey, position):
+            break
+    if best is not None:
+        return best, True
+    first = next(p for p in range(len(survey.rows)) if not _is_only_title(survey, p))
+    return first, _names_labels(survey, first)
+
+
+def _names_values(survey: Survey, position: int) -> bool:
+    row = survey.rows[position]
+    cells = filled(row)
+    lone_first = len(cells) == 1 < survey.usual_fill and _is_leftmost(survey, row)
+    if lone_first or (2 * len(cells) < survey.usual_fill and not _is_above_data(survey, position)):
+        return False
+    looks = survey.looks(row)
+    words, values = looks.count(Look.WORDS), looks.count(Look.VALUE)
+    if words and words >= values:
+        return True
+    return values > 0 and _is_series(survey, position, beside_words=words > 0)
+
+
+def _is_leftmost(survey: Survey, row: Row) -> bool:
+    column = next(index for index, cell in enumerate(row) if cell is not None)
+    return not any(any(other[:column]) for other in survey.rows)
+
+
+def _is_above_data(survey: Survey, position: int) -> bool:
+    below = survey.rows[position + 1 : position + 2]
+    return any(Look.WORDS not in survey.looks(row) and not survey.is_sparse(row) for row in below)
+
+
+def _is_series(survey: Survey, position: int, *, beside_words: bool) -> bool:
+    """Whether the row's values are headings: years, dates or 1, 2, 3 over data that is not."""
+
+    def period(cell: str | None) -> str | None:
+        found = _PERIOD.fullmatch(cell or "")
+        return found and (found.lastgroup or "date")
+
+    row, below = survey.rows[position], survey.rows[position + 1 :]
+    columns = [c for c in survey.value_columns if look_of(row[c]) is Look.VALUE]
+    cells = [row[column] or "" for column in columns]
+    if not below or len(set(cells)) < len(cells):
+        return False
+    if all(map(period, cells)):
+        alike = sum(period(other[c]) == period(row[c]) for other in below for c in columns)
+        return not alike if len(columns) == 1 else 2 * alike < len(below) * len(columns)
+    if not all(cell.isdecimal() for cell in cells):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(cells)}
+    if beside_words:
+        return len(steps) == 1 and min(steps) > 0
+    return steps == {1} and int(cells[0]) <= 1 and len(cells) > 3
+
+
+def _names_labels(survey: Survey, position: int) -> bool:
+    """A column of numbers may well be named NA, None or Missing."""
+    looks = survey.looks(survey.rows[position])
+    if Look.VALUE in looks or Look.MARKER not in looks:
+        return False
+    below = {cell for row in survey.rows[position + 1 :] for cell in row}
+    return below.isdisjoint(filled(survey.rows[position]))
+
+
+def _above_words(survey: Survey) -> tuple[int, bool]:
+    """Among words alone, the first full row is the header unless its cells recur below it."""
+    positions = range(len(survey.rows))
+    position = next((p for p in positions if not _is_title(survey, p)), 0)
+    row = survey.rows[position]
+    below = [other for other in survey.rows[position + 1 :] if other != row]
+    recurring = sum(
+        cell is not None and any(other[column] == cell for other in below)
+        for column, cell in enumerate(row)
+    )
+    return position, 2 * recurring <= len(filled(row))
+
+
+def _is_title(survey: Survey, position: int) -> bool:
+    """Whether the row is too thin to be part of the table, or stands apart above fuller ones."""
+    row = survey.rows[position]
+    if survey.is_sparse(row) or _is_remark(row):
+        return True
+    last = position
+    while last + 1 < len(survey.rows) and not _follows_gap(survey, last + 1):
+        last += 1
+    if last + 1 == len(survey.rows):
+        return False
+    widest = max(len(filled(other)) for other in survey.rows[position : last + 1])
+    return widest < min(survey.usual_fill, len(filled(survey.rows[last + 1]))) and widest <= 3
+
+
+def _is_only_title(survey: Survey, position: int) -> bool:
+    """Without a header to mark the start, a thin row with a value in it counts as data."""
+    row = survey.rows[position]
+    if position + 1 == len(survey.rows) or not _is_title(survey, position):
+        return False
+    return _is_remark(row) or Look.VALUE not in survey.looks(row)
+
+
+def _is_remark(row: Row) -> bool:
+    """Such as 'Exported:' beside a date."""
+    cells = filled(row)
+    return len(cells) == 2 and cells[0].endswith(":") and not cells[1].endswith(":")
+
+
+def _follows_gap(survey: Survey, position: int) -> bool:
+    return position > 0 and bool(survey.indices[position] - survey.indices[position - 1] > 1)

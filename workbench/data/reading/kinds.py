@@ -1,0 +1,187 @@
+"""The kind of one column, decided by all of its cells."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.columns import Kind
+from workbench.data.reading import markers, numbers
+from workbench.data.reading.dates import iso_dates, parse_dates
+from workbench.data.reading.findings import Finding, Topic, excerpt
+from workbench.data.reading.grid import NO_TEXT, Cells, Floats, Indices, Mask, Texts, among, matches
+from workbench.data.reading.labels import read_words, report_missing
+from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.parsed import Parsed
+from workbench.data.reading.tally import Tally
+
+_FEW_VALUES = 10
+_PROBED_VALUES = 500
+_DIGIT_NEAR_START = r"^\D{0,22}\d"
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What to assume where a column alone could be read two ways."""
+
+    decimal: str | None = None
+    date_order: str | None = None
+
+
+@dataclass
+class Column:
+    values: Any
+    """A numpy or pandas array of one of the four kinds."""
+    findings: list[Finding] = field(default_factory=list)
+    proven: str | None = None
+    in_doubt: bool = False
+
+
+def read_column(cells: Cells, kind: str | None, overrides: Overrides, habits: Habits) -> Column:
+    """Read the cells as `kind`, or as whichever kind suits them."""
+    text = cells.text
+    if kind is None and text.null_count == len(text):
+        return Column(np.full(len(text), np.nan), [Finding(Topic.EMPTY)])
+    if column := _read_plain(cells, kind, overrides, habits):
+        return column
+    tally = Tally.of(text)
+    findings: list[Finding] = []
+    if kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally)):
+        outcome = _read_values(cells, tally, kind, overrides, habits)
+        if isinstance(outcome, Column):
+            return outcome
+        findings = outcome
+    values, more = read_words(text, tally, kind, find_markers=overrides.missing is None)
+    return Column(values, findings + more)
+
+
+def finite_column(values: Floats) -> Column:
+    """Numbers that a file declares, of which no tree can split the infinite ones."""
+    infinite = np.isinf(values)
+    if not infinite.any():
+        return Column(values)
+    finding = Finding(Topic.NOT_NUMBERS, ["infinity"], int(infinite.sum()))
+    return Column(np.where(infinite, np.nan, values), [finding])
+
+
+def without_markers(cells: Cells, missing: tuple[str, ...]) -> Cells:
+    """Blank the cells that the user calls missing."""
+    return Cells(pc.if_else(among(cells.text, missing), NO_TEXT, cells.text), cells.stored)
+
+
+def _read_plain(
+    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits
+) -> Column | None:
+    text = cells.text
+    if kind in (None, Kind.NUMERIC) and (values := numbers.plain_numbers(text)) is not None:
+        if cells.stored is not None and cells.stored.sum() == len(text) - text.null_count:
+            return Column(values)
+        if kind is None and numbers.first_code(text, values):
+            return None
+        if not _has_point(text):
+            return Column(values)
+        in_doubt = numbers.may_be_thousands(text)
+        if overrides.decimal == "," or (in_doubt and habits.decimal):
+            return None
+        return Column(values, proven=None if in_doubt else ".", in_doubt=in_doubt)
+    if kind in (None, Kind.DATE) and (dates := iso_dates(text)) is not None:
+        return Column(dates)
+    return None
+
+
+def _has_point(text: Texts) -> bool:
+    """Looks through the bytes at once, which is several times quicker than cell by cell."""
+    _, offsets, data = text.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[text.offset, text.offset + len(text)]]
+    return bool(end > start and (np.frombuffer(data, np.uint8)[start:end] == ord(".")).any())
+
+
+def _may_hold_values(tally: Tally) -> bool:
+    return bool(matches(tally.distinct, _DIGIT_NEAR_START).any())
+
+
+def _read_values(
+    cells: Cells, tally: Tally, kind: str | None, overrides: Overrides, habits: Habits
+) -> Column | list[Finding]:
+    """The column as numbers or dates, or else what there is to say about why not."""
+    missing = np.zeros(len(tally.counts), bool)
+    if overrides.missing is None:
+        missing = among(pc.utf8_lower(tally.distinct), list(markers.AMONG_VALUES))
+    for candidate, parse in _parsers(kind, overrides, habits):
+        if kind is None and not _worth_parsing(tally, parse):
+            continue
+        if candidate == Kind.NUMERIC:
+            parsed, topic = _parse_beside_stored(cells, tally, parse), Topic.NOT_NUMBERS
+        else:
+            parsed, topic = parse(tally.distinct, tally.counts), Topic.NOT_DATES
+        read = ~np.isnan(parsed.values)
+        strays = ~read & ~missing
+        if kind is None:
+            if tally.counts[read].sum() <= tally.counts[strays].sum():
+                continue
+            code = candidate == Kind.NUMERIC and numbers.first_code(tally.distinct, parsed.values)
+            if code:
+                return [Finding(Topic.CODES, [excerpt(code)])]
+            if not _are_slips(tally, read, strays):
+                return tally.report(Topic.MIXED, strays)
+        findings = parsed.findings + tally.report(topic, strays) + report_missing(tally, missing)
+        values = tally.spread(parsed.values, None)
+        return Column(values, findings, parsed.proven, parsed.in_doubt)
+    return []
+
+
+Parser = Callable[[Texts, Indices], Parsed]
+
+
+def _parsers(kind: str | None, overrides: Overrides, habits: Habits) -> list[tuple[Kind, Parser]]:
+    decimal, order = overrides.decimal, overrides.date_order
+    parsers: dict[Kind, Parser] = {
+        Kind.NUMERIC: partial(
+            numbers.parse_numbers, decimal=decimal or habits.decimal or ".", fixed=bool(decimal)
+        ),
+        Kind.DATE: partial(
+            parse_dates, order=order or habits.date_order, fixed=bool(order), requested=bool(kind)
+        ),
+    }
+    return [(each, parse) for each, parse in parsers.items() if kind in (None, each)]
+
+
+def _worth_parsing(tally: Tally, parse: Parser) -> bool:
+    """Spares a long column of identifiers: not one of a spread of its cells can be read."""
+    step = len(tally.counts) // _PROBED_VALUES
+    if step < 4:
+        return True
+    probe = np.arange(0, len(tally.counts), step)
+    return not np.isnan(parse(tally.distinct.take(probe), tally.counts[probe]).values).all()
+
+
+def _parse_beside_stored(cells: Cells, tally: Tally, parse: Parser) -> Parsed:
+    """A workbook's own numbers need no parsing, and say nothing of how its text is written."""
+    if cells.stored is None:
+        return parse(tally.distinct, tally.counts)
+    stored = np.zeros(len(tally.counts) + 1, bool)
+    stored[tally.codes[cells.stored]] = True
+    stored = stored[:-1]
+    parsed = parse(tally.distinct.filter(~stored), tally.counts[~stored])
+    values = np.empty(len(stored))
+    values[~stored] = parsed.values
+    values[stored] = tally.distinct.filter(stored).cast(pa.float64())
+    parsed.values = np.where(np.isfinite(values), values, np.nan)
+    return parsed
+
+
+def _are_slips(tally: Tally, read: Mask, strays: Mask) -> bool:
+    """Whether the cells that are not values are accidents, rather than labels like 65+."""
+    n_read, n_strays = tally.counts[read].sum(), tally.counts[strays].sum()
+    if not n_strays:
+        return True
+    with_digits = matches(tally.distinct.filter(strays), r"\d").sum()
+    if read.sum() <= _FEW_VALUES:
+        return bool(not with_digits and (n_strays == 1 < n_read - 1 or 100 * n_strays <= n_read))
+    if with_digits:
+        return bool(n_strays * (100 if with_digits > _FEW_VALUES else 10) <= n_read)
+    return bool(strays.sum() <= 3 or 10 * n_strays <= n_read)

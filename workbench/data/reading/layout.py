@@ -1,0 +1,141 @@
+"""Where in a grid the table is: its header and rows, without titles, totals and notes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from workbench.core.errors import InputError
+from workbench.core.limits import check_table_size
+from workbench.core.wording import counted, listed
+from workbench.data.notices import Notice
+from workbench.data.reading.findings import MOST_NAMED, excerpt
+from workbench.data.reading.frame import Contents
+from workbench.data.reading.grid import Grid, Indices, Row, among, as_numpy
+from workbench.data.reading.header import find_start
+from workbench.data.reading.names import unique_names
+from workbench.data.reading.notes import count_notes
+from workbench.data.reading.survey import Survey, filled, survey_of
+from workbench.data.reading.totals import find_totals
+
+
+class NoRows(InputError):
+    """There is no table here, though another sheet may have one."""
+
+
+def find_table(grid: Grid, header_row: int | None) -> Contents:
+    occupied = np.flatnonzero(grid.fill)
+    if not len(occupied):
+        raise NoRows("It is empty.")
+    survey, start, has_header = _start(grid, occupied, header_row)
+    body = occupied[occupied >= start + has_header]
+    headings = grid.rows(np.array([start]))[0] if has_header else (None,) * len(grid.columns)
+    notices = _left_out(grid, occupied[occupied < start], "title row")
+    body, dropped = _data_rows(grid, survey, body, headings)
+    if not len(body):
+        raise NoRows("It has a header but no data rows.")
+    notices += dropped
+    notices += _check_fields(grid, body, start if has_header else None)
+    if not has_header and header_row is None:
+        notices.append(Notice("Found no header row, so the columns are named by their position."))
+    cells = [column.take(body) for column in grid.columns]
+    used = [
+        i for i, column in enumerate(cells) if headings[i] or column.text.null_count < len(body)
+    ]
+    check_table_size(len(body), len(used))
+    names, renamed = unique_names([headings[i] for i in used])
+    return Contents(
+        {name: cells[i] for name, i in zip(names, used, strict=True)}, notices + renamed
+    )
+
+
+def _start(grid: Grid, occupied: Indices, header_row: int | None) -> tuple[Survey, int, bool]:
+    if header_row and header_row - 1 not in occupied:
+        state = "blank" if header_row <= occupied[-1] else "past the last row"
+        raise NoRows(f"Row {header_row:,} is {state}, so it cannot be the header.")
+    if header_row:
+        return survey_of(grid, occupied[occupied >= header_row - 1]), header_row - 1, True
+    survey = survey_of(grid, occupied)
+    return (survey, *find_start(survey)) if header_row is None else (survey, 0, False)
+
+
+def _data_rows(
+    grid: Grid, survey: Survey, body: Indices, headings: Row
+) -> tuple[Indices, list[Notice]]:
+    repeats = _repeated_headers(grid, body, headings)
+    body = _without(body, repeats)
+    notes = body[len(body) - count_notes(grid, survey, body) :]
+    body = body[: len(body) - len(notes)]
+    totals, unproven = find_totals(grid, survey, body)
+    notices = [
+        *_left_out(grid, repeats, "repeated header row"),
+        *_left_out(grid, totals, "total row"),
+        *_left_out(grid, notes, "note row"),
+    ]
+    if len(unproven):
+        kept = f"Kept {counted(len(unproven), 'row')} that may be a total but does not add up"
+        notices.append(Notice(f"{kept}: {_described(grid, unproven)}."))
+    return _without(body, totals), notices
+
+
+def _without(rows: Indices, dropped: Indices) -> Indices:
+    return np.delete(rows, np.searchsorted(rows, dropped))
+
+
+def _repeated_headers(grid: Grid, body: Indices, headings: Row) -> Indices:
+    """As in files that were joined end to end, or printed in pages."""
+    if len(filled(headings)) < 2:
+        return body[:0]
+    for cells, heading in zip(grid.columns, headings, strict=True):
+        if heading is not None and len(body):
+            body = body[among(cells.take(body).text, [heading])]
+    return body
+
+
+def _left_out(grid: Grid, rows: Indices, noun: str) -> list[Notice]:
+    if not len(rows):
+        return []
+    return [Notice(f"Left out {counted(len(rows), noun)}: {_described(grid, rows)}.")]
+
+
+def _described(grid: Grid, rows: Indices) -> str:
+    shown = rows[: MOST_NAMED - 1]
+    described = [
+        f"{excerpt(filled(row)[0])} (row {index + 1:,})"
+        for index, row in zip(shown, grid.rows(shown), strict=True)
+    ]
+    more = len(rows) - len(shown)
+    return listed([*described, f"{more:,} more"] if more else described)
+
+
+def _check_fields(grid: Grid, body: Indices, header: int | None) -> Iterator[Notice]:
+    """Refuse a delimited row with cells past the last column: its values may all have shifted."""
+    if grid.field_counts is None:
+        return
+    counts = grid.field_counts[body]
+    width = int(np.bincount(counts).argmax() if header is None else grid.field_counts[header])
+    standard = f"{'most lines have' if header is None else 'the header has'} {width:,}"
+    spills = np.zeros(len(body), bool)
+    for cells in grid.columns[width:]:
+        spills |= as_numpy(cells.take(body).text.is_valid())
+    if spills.any():
+        row = int(body[spills.argmax()])
+        raise InputError(
+            f"Line {line_of(grid, row):,} has {grid.field_counts[row]:,} fields, but {standard}. "
+            "A value that contains the delimiter needs quotes around it."
+        )
+    longer = counts > width
+    for odd, wording in (
+        (counts < width, "Filled {} with missing values, as {} fields"),
+        (longer & ~longer.all(), "Ignored blank extra fields in {}, as {} fields"),
+    ):
+        if odd.any():
+            first = line_of(grid, int(body[odd.argmax()]))
+            lines = counted(int(odd.sum()), "line")
+            yield Notice(f"{wording.format(lines, standard)}; the first is line {first:,}.")
+
+
+def line_of(grid: Grid, row: int) -> int:
+    """Quoted cells may span lines."""
+    breaks = (pc.sum(pc.count_substring(c.text.slice(0, row), "\n")).as_py() for c in grid.columns)
+    return row + 1 + sum(filter(None, breaks))

@@ -1,0 +1,27 @@
+"""The outcome of reading text as numbers or as dates."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.reading.findings import Finding
+from workbench.data.reading.grid import Indices
+
+
+@dataclass
+class Parsed:
+    values: NDArray[Any]
+    """NaN or NaT where the text is something else."""
+    findings: list[Finding] = field(default_factory=list)
+    proven: str | None = None
+    """The decimal mark or date order that the cells themselves show."""
+    in_doubt: bool = False
+    """Whether the other decimal mark or date order would fit as well."""
+
+
+def better_of(preferred: NDArray[Any], other: NDArray[Any], counts: Indices) -> tuple[bool, bool]:
+    """Compare two readings of the same cells: does `other` fit more, and do they fit alike?"""
+    lead = counts[~np.isnan(other)].sum() - counts[~np.isnan(preferred)].sum()
+    return bool(lead > 0), bool(lead == 0)

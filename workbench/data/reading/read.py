@@ -1,0 +1,95 @@
+"""The one way in: any supported file to a `Table`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress
+from workbench.core.wording import quoted
+from workbench.data.reading.formats import reader_for
+from workbench.data.reading.frame import Contents, build_frame
+from workbench.data.reading.overrides import Overrides
+from workbench.data.table import Table
+
+_OVERRIDES_OF_SOME_READERS = {
+    "sheet": ("workbook",),
+    "header_row": ("workbook", "delimited"),
+    "delimiter": ("delimited",),
+    "encoding": ("delimited", "arff"),
+}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str] | None = None,
+    kinds: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """Read a CSV, TSV, Excel, OpenDocument, ARFF or Parquet file, or raise `InputError`.
+
+    Whatever is not given is worked out from the file and told in the table's notices.
+    `header_row` counts from 1, and 0 means no header. `decimal` is "." or ",", and `date_order`
+    "dmy" or "mdy". `missing` replaces the usual missing markers. `kinds` maps column names to
+    "numeric", "nominal", "date" or "text".
+    """
+    path, progress = Path(path), progress or Progress()
+    markers = [missing] if isinstance(missing, str) else missing
+    overrides = Overrides(
+        sheet=sheet,
+        header_row=header_row,
+        delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
+        decimal=decimal,
+        date_order=date_order,
+        encoding=encoding,
+        missing=None if markers is None else tuple(str(marker).strip() for marker in markers),
+        kinds=kinds or {},
+    )
+    try:
+        contents = _contents(path, overrides, progress)
+        frame, notices = build_frame(contents, overrides, progress)
+    except (InputError, OSError, MemoryError) as error:
+        raise InputError(f"Cannot read {quoted(path.name or path)}. {_cause(error)}") from error
+    progress.report(1, "Reading the columns")
+    return Table(
+        frame,
+        notices=(*contents.notices, *notices),
+        path=path,
+        sheet=contents.sheet,
+        sheets=contents.sheets,
+        declared_numeric=contents.declared_numeric.difference(
+            name for name, kind in overrides.kinds.items() if kind != "numeric"
+        ),
+    )
+
+
+def _contents(path: Path, overrides: Overrides, progress: Progress) -> Contents:
+    progress.report(0, "Opening the file")
+    reader = reader_for(path)
+    for name, readers in _OVERRIDES_OF_SOME_READERS.items():
+        if getattr(overrides, name) is not None and reader not in readers:
+            raise InputError(f"This kind of file has no {name.replace('_', ' ')} to choose.")
+    # Imported late, as each reader brings libraries of its own.
+    contents: Contents = import_module(f"{__package__}.{reader}").read(path, overrides, progress)
+    return contents
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case FileNotFoundError():
+            return "There is no such file."
+        case PermissionError():
+            return "Permission was denied; another program may have it locked."
+        case OSError():
+            return f"{error.strerror or error}."
+        case MemoryError():
+            return "There is not enough memory for it."
+    return str(error)

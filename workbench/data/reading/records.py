@@ -1,0 +1,103 @@
+"""Delimited text cut into fields: by Arrow where it is regular, else by the csv module."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from workbench.core.errors import InputError
+from workbench.core.limits import check_table_size
+from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches
+
+_CELLS_PER_BATCH = 100_000
+
+# The default refuses a long note, and hides an unclosed quote behind another error.
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Batch:
+    columns: list[Texts]
+    field_counts: Indices
+
+
+def is_well_quoted(block: memoryview, delimiter: str) -> bool:
+    """Whether every quoted field starts and ends with its quotes, as Arrow takes for granted."""
+    mark = rf"\x{ord(delimiter):02x}"
+    field = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\n][^{mark}\n]*)?'
+    offsets = pa.py_buffer(np.array([0, len(block)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(block)])
+    return bool(matches(whole, rf"^(?:(?:{field})[{mark}\n])*$")[0])
+
+
+def regular_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
+    """The well-quoted `block`, if all of its lines have `width` fields or are blank."""
+    names = [str(index) for index in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(block),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=len(block) + 1
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, TEXT), null_values=[], check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    (batch,) = table.combine_chunks().to_batches()
+    return Batch(batch.columns, np.full(len(batch), width))
+
+
+def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[Batch]:
+    """Read rows of any length from consecutive `blocks`, which start at `line`."""
+    rows: list[list[str]] = []
+    width = 0
+    for row in _rows(blocks, delimiter, line):
+        rows.append(row)
+        width = max(width, len(row), 1)
+        if len(rows) * width >= _CELLS_PER_BATCH:
+            yield _batch(rows, width)
+            rows, width = [], 0
+    if rows:
+        yield _batch(rows, width)
+
+
+def _batch(rows: list[list[str]], width: int) -> Batch:
+    check_table_size(len(rows), width)
+    return Batch(columns_of(rows, width), np.fromiter(map(len, rows), np.intp))
+
+
+def _rows(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[list[str]]:
+    consumed: list[str] = []
+
+    def lines() -> Iterator[str]:
+        each_block = (io.StringIO(str(block, "utf-8")) for block in blocks)
+        # The extra line makes a quote left open on the last line span two.
+        for text in chain(chain.from_iterable(each_block), [""]):
+            consumed.append(text)
+            yield text
+
+    for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+        if len(consumed) > 1:
+            _check_closed(consumed, delimiter, line)
+        if consumed != [""]:
+            yield row
+        line += len(consumed)
+        consumed.clear()
+
+
+def _check_closed(lines: list[str], delimiter: str, line: int) -> None:
+    """A row of several lines must be quoted to the letter, or it has swallowed other rows."""
+    try:
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(f"The quote opened on line {line:,} is never closed.") from None

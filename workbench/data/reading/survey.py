@@ -1,0 +1,77 @@
+"""A rough look at a grid's first rows, for finding where its table starts and ends."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from statistics import median_high
+
+import numpy as np
+
+from workbench.data.reading import markers
+from workbench.data.reading.grid import Grid, Indices, Row
+from workbench.data.reading.numbers import CURRENCY
+
+_SURVEYED_ROWS = 200
+_SURVEYED_CELLS = 20_000
+_FEWEST_ROWS = 20
+
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_VALUE = re.compile(
+    rf"[-+−(]?\s*(?:{CURRENCY})?\s*[-+−(]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?[-)]?"
+    rf"|(?:\d+[-/.]\d+[-/.]\d+|\d+[- ]{_MONTH}[- ]\d+|{_MONTH} \d+,? \d+|\d+:\d\d)(?:[T :]\d.*)?"
+)
+
+
+class Look(Enum):
+    BLANK = auto()
+    MARKER = auto()
+    VALUE = auto()
+    WORDS = auto()
+
+
+def look_of(cell: str | None) -> Look:
+    if cell is None:
+        return Look.BLANK
+    if len(cell) < 50 and _VALUE.fullmatch(cell):
+        return Look.VALUE
+    return Look.MARKER if cell.lower() in markers.AMONG_VALUES else Look.WORDS
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell is not None]
+
+
+@dataclass(frozen=True)
+class Survey:
+    indices: Indices
+    """Where in the grid the `rows` are. None of them is blank."""
+    rows: list[Row]
+    usual_fill: int
+    value_columns: list[int]
+    """Those that hold mostly numbers or dates."""
+
+    def looks(self, row: Row) -> list[Look]:
+        """What `row` holds where numbers or dates belong."""
+        return [look_of(row[column]) for column in self.value_columns]
+
+    def is_sparse(self, row: Row) -> bool:
+        return 2 * len(filled(row)) <= self.usual_fill
+
+
+def survey_of(grid: Grid, occupied: Indices) -> Survey:
+    """Look at the first of the `occupied` rows."""
+    depth = int(np.clip(_SURVEYED_CELLS // len(grid.columns), _FEWEST_ROWS, _SURVEYED_ROWS))
+    indices = occupied[:depth]
+    rows = grid.rows(indices)
+    fills = grid.fill[indices].tolist()
+    several = [fill for fill in fills if fill > 1]
+    usual_fill = median_high(several[len(several) // 3 :]) if len(several) > 1 else max(fills)
+    full = [row for row, fill in zip(rows, fills, strict=True) if 2 * fill > usual_fill]
+    # The later rows are the likeliest to be data.
+    later = full[max(len(full) // 3, 1) :][-_FEWEST_ROWS:] or rows[-1:]
+    value_columns = []
+    for column, cells in enumerate(zip(*later, strict=True)):
+        looks = [look_of(cell) for cell in cells]
+        if looks.count(Look.VALUE) > 2 * looks.count(Look.WORDS):
+            value_columns.append(column)
+    return Survey(indices, rows, usual_fill, value_columns)

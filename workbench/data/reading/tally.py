@@ -1,0 +1,40 @@
+"""A column's different cells, so that each is judged only once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.reading.findings import Finding, Topic, excerpt
+from workbench.data.reading.grid import Indices, Mask, Texts, as_numpy
+
+_MOST_EXAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Tally:
+    distinct: Texts
+    counts: Indices
+    codes: NDArray[np.int32]
+    """Each row's place in `distinct`; one past the end for a blank."""
+
+    @classmethod
+    def of(cls, text: Texts) -> Tally:
+        encoded = text.dictionary_encode()
+        size = len(encoded.dictionary)
+        codes = as_numpy(encoded.indices.fill_null(size) if text.null_count else encoded.indices)
+        return cls(encoded.dictionary, np.bincount(codes, minlength=size)[:size], codes)
+
+    def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
+        """From a value for each different cell to a value for each row."""
+        return np.append(values, np.array(blank, values.dtype))[self.codes]
+
+    def report(self, topic: Topic, chosen: Mask) -> list[Finding]:
+        """A finding about the `chosen` cells, if there are any."""
+        if not chosen.any():
+            return []
+        examples = self.distinct.filter(chosen).slice(0, _MOST_EXAMPLES).to_pylist()
+        return [Finding(topic, [excerpt(e) for e in examples], int(self.counts[chosen].sum()))]

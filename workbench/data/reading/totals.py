@@ -1,0 +1,101 @@
+"""Rows that sum up other rows."""
+
+import re
+
+import numpy as np
+
+from workbench.data.columns import Kind
+from workbench.data.reading.grid import Floats, Grid, Indices, Mask, Row, among, matches
+from workbench.data.reading.kinds import Habits, read_column
+from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.survey import Look, Survey, filled, look_of
+
+_WORD = (
+    r"(?:(?:grand |sub-? ?)?totals?|sum|summe|zwischensumme|gesamt(?:summe|ergebnis)?|insgesamt"
+    r"|totale|totaal|somme|suma|итого|合计|总计|合計)"
+)
+_TOTAL = rf"(?i)(?:^|\s){_WORD}(?:$|[\s:(])"
+_SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
+_MOST_CANDIDATES = 2_000
+_MOST_SUMMARIES = 6
+_SUMMED_COLUMNS = 6
+
+
+def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Indices]:
+    """The rows of `body` that are totals, and those called Total that could not be shown to be."""
+    if len(body) < 3 or survey.usual_fill < 2:
+        return body[:0], body[:0]
+    closing = _count_closing(grid, survey, body)
+    inner = body[: len(body) - closing]
+    named = _named_totals(grid, inner)
+    unnamed = not closing and _lacks_labels(survey, grid.rows(inner[-1:])[0])
+    candidates = np.union1d(named, [len(inner) - 1]) if unnamed else named
+    proven = candidates[_add_up(grid, survey, inner, candidates)] if len(candidates) else named
+    totals = np.concatenate([inner[proven], body[len(inner) :]])
+    return totals, inner[np.setdiff1d(named, proven)]
+
+
+def _count_closing(grid: Grid, survey: Survey, body: Indices) -> int:
+    """Last rows called Total, Average and the like need no proof, unless they look like data."""
+    closing = 0
+    for row in reversed(grid.rows(body[2:][-_MOST_SUMMARIES:])):
+        label = filled(row)[0]
+        column = row.index(label)
+        is_summary = _SUMMARY.fullmatch(label) is not None
+        if not (is_summary or re.search(_TOTAL, label)):
+            break
+        others = [cell for cell in filled(row)[1:] if look_of(cell) is Look.WORDS]
+        is_thin = len(filled(row)) < survey.usual_fill or column in survey.value_columns
+        if others or not (is_summary or is_thin) or _is_level(grid, body, column, label):
+            break
+        closing += 1
+    return closing
+
+
+def _is_level(grid: Grid, body: Indices, column: int, label: str) -> bool:
+    """Whether `label` is one of a few that recur, as Average does among Good and Poor."""
+    text = grid.columns[column].take(body).text
+    return bool(among(text, [label]).sum() > 1)
+
+
+def _named_totals(grid: Grid, body: Indices) -> Indices:
+    """Positions in `body` of the rows that start with a word for total."""
+    used = [cells for cells in grid.columns if cells.text.null_count < len(cells.text)]
+    named = matches(used[0].take(body).text, _TOTAL)
+    if len(used) > 2 and used[0].text.null_count:
+        thin = np.flatnonzero(grid.fill[body] < len(used))
+        named[thin] |= matches(used[1].take(body[thin]).text, _TOTAL)
+    positions = np.flatnonzero(named)
+    return positions if len(positions) <= min(_MOST_CANDIDATES, len(body) // 2) else positions[:0]
+
+
+def _lacks_labels(survey: Survey, row: Row) -> bool:
+    only_values = all(look_of(cell) is Look.VALUE for cell in filled(row))
+    return only_values and len(filled(row)) < survey.usual_fill
+
+
+def _add_up(grid: Grid, survey: Survey, body: Indices, candidates: Indices) -> Mask:
+    """Which candidates hold the sum of the rows since the last one, or of all other rows."""
+    agree, disagree = np.zeros((2, len(candidates)), int)
+    starts = np.concatenate([[0], candidates[:-1] + 1])
+    for values in _summable(grid, survey, body):
+        claimed = values[candidates]
+        parts = np.nan_to_num(values)
+        parts[candidates] = 0
+        running = np.concatenate([[0], np.cumsum(parts)])
+        group = running[candidates] - running[starts]
+        fits = _equal_to_a_cent(claimed, group) | _equal_to_a_cent(claimed, running[-1])
+        telling = np.nan_to_num(claimed) != 0
+        agree += fits & telling
+        disagree += ~fits & telling
+    proven: Mask = (agree > 0) & (2 * agree >= disagree)
+    return proven
+
+
+def _equal_to_a_cent(claimed: Floats, sums: Floats) -> Mask:
+    return np.isclose(claimed, sums, rtol=1e-6, atol=0.011)
+
+
+def _summable(grid: Grid, survey: Survey, body: Indices) -> list[Floats]:
+    cells = [grid.columns[column].take(body) for column in survey.value_columns[-_SUMMED_COLUMNS:]]
+    return [read_column(each, Kind.NUMERIC, Overrides(), Habits()).values for each in cells]

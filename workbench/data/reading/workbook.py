@@ -1,0 +1,106 @@
+"""Excel and OpenDocument workbooks: which sheet holds the table."""
+
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
+
+import python_calamine as calamine
+
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress
+from workbench.core.wording import quoted
+from workbench.data.notices import Notice
+from workbench.data.reading.archive import check_archive, check_extent
+from workbench.data.reading.findings import excerpts
+from workbench.data.reading.formats import ZIP_START, first_bytes
+from workbench.data.reading.frame import Contents
+from workbench.data.reading.layout import NoRows, find_table
+from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.sheets import grid_of
+
+_FRONT_MATTER = re.compile(
+    r"(?i)(?:cover|title|read ?me|notes?|about|info|contents|index|instructions|metadata"
+    r"|(?:data )?dictionary|summary)(?: page| sheet)?"
+)
+_MOST_COVER_ROWS = 15
+
+
+def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
+    try:
+        zipped = first_bytes(path).startswith(ZIP_START)
+        is_ods = zipped and check_archive(path)
+        with _opened(path) as book:
+
+            def read_sheet(name: str) -> Contents:
+                progress.report(0.05, f"Reading the sheet {quoted(name)}")
+                if zipped:
+                    check_extent(path, name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+                grid, notices = grid_of(sheet, [] if is_ods else sheet.merged_cell_ranges, progress)
+                contents = find_table(grid, overrides.header_row)
+                contents.notices += notices
+                contents.sheet = name
+                return contents
+
+            return _choose(book.sheets_metadata, overrides, read_sheet)
+    except calamine.PasswordError:
+        raise InputError("It is password protected; save a copy without the password.") from None
+    except (calamine.CalamineError, BadZipFile, zlib.error, ParseError, EOFError) as error:
+        raise InputError("The workbook is damaged or incomplete.") from error
+
+
+def _opened(path: Path) -> calamine.CalamineWorkbook:
+    """By name, calamine trusts the extension; from an open file, it hides why it failed."""
+    with path.open("rb") as file:
+        try:
+            return calamine.CalamineWorkbook.from_path(path)
+        except calamine.PasswordError:
+            raise
+        except calamine.CalamineError:
+            return calamine.CalamineWorkbook.from_filelike(file)
+
+
+def _choose(
+    listing: list[calamine.SheetMetadata],
+    overrides: Overrides,
+    read_sheet: Callable[[str], Contents],
+) -> Contents:
+    sheets = [each for each in listing if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    names = [each.name for each in sheets]
+    visible = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
+    if overrides.sheet is None:
+        contents = _first_table(visible or names, read_sheet, explain=bool(overrides.header_row))
+        if len(visible) > 1:
+            others = excerpts(name for name in visible if name != contents.sheet)
+            taken = f"Took the table from the sheet {quoted(contents.sheet)}"
+            contents.notices.insert(0, Notice(f"{taken}; the workbook also has {others}."))
+    elif overrides.sheet in names:
+        contents = read_sheet(overrides.sheet)
+    else:
+        raise InputError(f"It has no sheet {quoted(overrides.sheet)}, only {excerpts(names)}.")
+    contents.sheets = tuple(name for name in names if name in visible or name == contents.sheet)
+    return contents
+
+
+def _first_table(
+    names: list[str], read_sheet: Callable[[str], Contents], *, explain: bool
+) -> Contents:
+    """The first sheet that is more than a cover page, or else the fullest."""
+    covers = []
+    refusal = InputError("No sheet has data rows.")
+    for name in names:
+        try:
+            contents = read_sheet(name)
+        except NoRows as error:
+            refusal = error if explain else refusal
+            continue
+        is_slight = len(contents.columns) <= 2 and contents.n_rows <= _MOST_COVER_ROWS
+        if not (is_slight or _FRONT_MATTER.fullmatch(name.strip())):
+            return contents
+        covers.append(contents)
+    if not covers:
+        raise refusal
+    return max(covers, key=lambda cover: (len(cover.columns) > 1, cover.n_rows))
