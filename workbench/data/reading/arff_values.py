@@ -20,12 +20,14 @@ from workbench.data.reading.tally import Tally
 
 _NUMBER = r"(?i)^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)$"
 # Java's date letters, longest first.
-_DIRECTIVES = {
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
-    **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "m": "%M"},
-    **{"ss": "%S", "s": "%S", "SSS": "%f", "a": "%p", "EEEE": "%A", "EEE": "%a"},
-    **{"XXX": "%z", "X": "%z", "Z": "%z", "z": "%Z"},
-}
+_DIRECTIVES = dict(
+    pair.split("=")
+    for pair in (
+        *("yyyy=%Y", "yy=%y", "MMMM=%B", "MMM=%b", "MM=%m", "M=%m", "dd=%d", "d=%d"),
+        *("HH=%H", "H=%H", "hh=%I", "h=%I", "mm=%M", "m=%M", "ss=%S", "s=%S", "SSS=%f"),
+        *("a=%p", "EEEE=%A", "EEE=%a", "XXX=%z", "X=%z", "Z=%z", "z=%Z"),
+    )
+)
 _DATE_LETTERS = re.compile("|".join(["'[^']*'", *_DIRECTIVES]))
 
 

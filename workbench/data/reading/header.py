@@ -20,7 +20,7 @@ def _above_values(survey: Survey) -> tuple[int, bool]:
     best, best_fill = None, 0
     for position, row in enumerate(survey.rows):
         fill = len(filled(row))
-        if _names_values(survey, position):
+        if _names_values(survey, position, is_first=best is None):
             after_gap = _follows_gap(survey, position)
             labelled = best is not None and _is_remark(survey.rows[best])
             if fill > best_fill or (fill == best_fill and (after_gap or labelled)):
@@ -29,26 +29,24 @@ def _above_values(survey: Survey) -> tuple[int, bool]:
             break
     if best is not None:
         return best, True
-    first = next(p for p in range(len(survey.rows)) if not _is_only_title(survey, p))
-    return first, _names_labels(survey, first)
+    return next(p for p in range(len(survey.rows)) if not _is_only_title(survey, p)), False
 
 
-def _names_values(survey: Survey, position: int) -> bool:
+def _names_values(survey: Survey, position: int, *, is_first: bool) -> bool:
     row = survey.rows[position]
     cells = filled(row)
-    lone_first = len(cells) == 1 < survey.usual_fill and _is_leftmost(survey, row)
+    lone_first = len(cells) == 1 < survey.usual_fill and survey.starts_at_left(row)
     if lone_first or (2 * len(cells) < survey.usual_fill and not _is_above_data(survey, position)):
         return False
     looks = survey.looks(row)
     words, values = looks.count(Look.WORDS), looks.count(Look.VALUE)
     if words and words >= values:
         return True
-    return values > 0 and _is_series(survey, position, beside_words=words > 0)
-
-
-def _is_leftmost(survey: Survey, row: Row) -> bool:
-    column = next(index for index, cell in enumerate(row) if cell is not None)
-    return not any(any(other[:column]) for other in survey.rows)
+    if values:
+        return _is_series(survey, position, beside_words=words > 0)
+    # The numbers may go unnamed, as row numbers do, or under a name like None or Missing.
+    below = {cell for other in survey.rows[position + 1 :] for cell in other}
+    return is_first and below.isdisjoint(cells)
 
 
 def _is_above_data(survey: Survey, position: int) -> bool:
@@ -77,15 +75,6 @@ def _is_series(survey: Survey, position: int, *, beside_words: bool) -> bool:
     if beside_words:
         return len(steps) == 1 and min(steps) > 0
     return steps == {1} and int(cells[0]) <= 1 and len(cells) > 3
-
-
-def _names_labels(survey: Survey, position: int) -> bool:
-    """A column of numbers may well be named NA, None or Missing."""
-    looks = survey.looks(survey.rows[position])
-    if Look.VALUE in looks or Look.MARKER not in looks:
-        return False
-    below = {cell for row in survey.rows[position + 1 :] for cell in row}
-    return below.isdisjoint(filled(survey.rows[position]))
 
 
 def _above_words(survey: Survey) -> tuple[int, bool]:

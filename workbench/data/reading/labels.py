@@ -44,7 +44,7 @@ def as_strings(text: Texts) -> Any:
 
 def as_categories(codes: NDArray[Any], levels: Sequence[str]) -> Any:
     """Code -1 is a missing value."""
-    dtype = pd.CategoricalDtype(pd.Index(levels, dtype="str"))
+    dtype = pd.CategoricalDtype(pd.Index(list(levels), dtype="str"))
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 

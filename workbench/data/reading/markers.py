@@ -26,6 +26,7 @@ AMONG_VALUES = frozenset(
 
 LONGEST = max(map(len, AMONG_VALUES))
 
+_MOST_CATEGORIES = 100
 _CODE = re.compile(r"[A-Z]{2,5}")
 _ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH", "GOOD", "BAD", "PASS", "FAIL"}
 _REGIONS = {"europe", "asia", "emea", "apac", "latam"}
@@ -35,7 +36,8 @@ def among_labels(labels: Sequence[str]) -> set[str]:
     """Those of a column's different `labels` that mean missing."""
     present = set(labels)
     missing = present.intersection((*ERRORS, *_AMONG_LABELS))
-    if "+" not in present:
+    # A dash may be the opposite of +, and among names it is just one more.
+    if "+" not in present and len(present) <= _MOST_CATEGORIES:
         missing |= present.intersection(_DASHES)
     if "NA" in present and not _na_belongs(present - missing - {"NA"}):
         missing.add("NA")

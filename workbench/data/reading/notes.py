@@ -29,12 +29,18 @@ def count_notes(grid: Grid, survey: Survey, body: Indices) -> int:
     gaps = np.diff(body) > 1
     # A gap means nothing in a file that has one after every row.
     set_apart = gaps[-len(tail) :] & (2 * gaps.sum() <= len(gaps) + 1)
+    if sum(_is_scattered(survey, row) for row in rows[thin:]) > 1:
+        return len(rows) - thin
     for position in range(thin, len(rows)):
         row = rows[position]
         if _reads_as_note(survey, row) or (set_apart[position] and _is_aside(survey, row)):
             return len(rows) - position
-    misplaced = sum(Look.WORDS in survey.looks(row) for row in rows[thin:])
-    return len(rows) - thin if misplaced > 1 else 0
+    return 0
+
+
+def _is_scattered(survey: Survey, row: Row) -> bool:
+    """Words where numbers belong, with nothing at the start of the row."""
+    return Look.WORDS in survey.looks(row) and not survey.starts_at_left(row)
 
 
 def _may_be_note(survey: Survey, row: Row) -> bool:

@@ -31,7 +31,7 @@ def grid_of(
     # The rows start at the top of the sheet, the columns at the first one in use.
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
     step = max(_CELLS_PER_BATCH // sheet.width, _FEWEST_ROWS_PER_BATCH)
-    batches = []
+    batches: list[list[tuple[Texts, Mask]]] = []
     while batch := [row[-sheet.width :] for row in islice(rows, step)]:
         share = len(batches) * step / height
         progress.report(READ_SHARE * (1 + share) / 2, "Reading the rows")

@@ -54,6 +54,10 @@ class Survey:
         """What `row` holds where numbers or dates belong."""
         return [look_of(row[column]) for column in self.value_columns]
 
+    def starts_at_left(self, row: Row) -> bool:
+        column = row.index(filled(row)[0])
+        return not any(any(other[:column]) for other in self.rows)
+
     def is_sparse(self, row: Row) -> bool:
         return 2 * len(filled(row)) <= self.usual_fill
 
