@@ -30,10 +30,12 @@ _HOMES = {
     "evaluate": "evaluation.scoring",
     "read_table": "data.reading",
 }
-__all__ = sorted(_HOMES)  # noqa: PLE0605
+__all__ = sorted([*_HOMES, "export"])
 
 
 def __getattr__(name: str) -> Any:
+    if name == "export":
+        return import_module("workbench.export")
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     return getattr(import_module(f"workbench.{_HOMES[name]}"), name)

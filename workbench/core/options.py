@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -16,7 +17,7 @@ class Option:
     label: str
     help: str
     kind: type
-    """`int`, `float`, `bool`, or `str` for one of `choices`."""
+    """`int`, `float`, `bool`, or `str`: one of `choices`, or any text if there are none."""
     span: tuple[float, float] = (0, 0)
     choices: Mapping[str, str] = field(default_factory=dict)
     """Each value, with the words that the user sees."""
@@ -36,11 +37,21 @@ class Option:
     @property
     def allowed(self) -> str:
         if self.kind is str:
-            return listed([f'"{choice}"' for choice in self.choices], last="or")
+            return listed([f'"{choice}"' for choice in self.choices], last="or") or "text"
         if self.kind is bool:
             return "True or False"
         number = "a whole number" if self.kind is int else "a number"
-        return f"{number} from {self.span[0]:,} to {self.span[1]:,}"
+        low, high = self.span
+        return f"{number} from {low:,}" + (f" to {high:,}" if high < math.inf else " up")
+
+    def parse(self, text: str) -> object:
+        """What was typed, as a value. Text that is no number comes back as it is, for `check`."""
+        if not text.strip():
+            return None
+        try:
+            return self.kind(text.replace(",", ".") if self.kind is float else text)
+        except ValueError:
+            return text
 
     def describe(self, value: object) -> str:
         """The value in the words of the form."""
@@ -52,7 +63,7 @@ class Option:
 
     def _accepts(self, value: Any) -> bool:
         if self.kind is str:
-            return isinstance(value, str) and value in self.choices
+            return isinstance(value, str) and (value in self.choices or not self.choices)
         if self.kind is bool or isinstance(value, bool):
             return self.kind is bool and value in (True, False)
         is_number = isinstance(value, Integral if self.kind is int else Real)

@@ -63,3 +63,9 @@ def shortened(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """'CART', and 'CART (2)' for a second one."""
+    ordinals = [names[: index + 1].count(name) for index, name in enumerate(names)]
+    return [n if nth == 1 else f"{n} ({nth})" for n, nth in zip(names, ordinals, strict=True)]

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
+from workbench.core.limits import MAX_CLASSES
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.schema import as_floats, write_number
@@ -42,6 +43,10 @@ class CutIntoBands:
 
     @classmethod
     def of_equal_size(cls, column: Series, n_bands: int) -> CutIntoBands:
+        if kind_of(column) is not Kind.NUMERIC:
+            raise InputError(f"{quoted(column.name)} holds no numbers to cut into bands.")
+        if not 2 <= n_bands <= MAX_CLASSES:
+            raise InputError(f"There must be from 2 to {MAX_CLASSES:,} bands, not {n_bands:,}.")
         values = as_floats(column)
         seen, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         if len(seen) < 2:

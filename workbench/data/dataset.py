@@ -18,7 +18,7 @@ from workbench.data.kernels.layout import COLUMN, DATES, LEVELS, NUMBERS, Column
 from workbench.data.notices import Notice
 from workbench.data.question import Question
 from workbench.data.recipe import Step
-from workbench.data.schema import DAY, Predictor, Target, Task, as_floats, label_text
+from workbench.data.schema import Predictor, Target, Task, as_floats, has_times, label_text
 from workbench.data.table import Table
 
 Rows = NDArray[np.uint32]
@@ -55,11 +55,7 @@ def encode(table: Table, question: Question, progress: Progress | None = None) -
     """Raises `InputError` if no tree can answer the question."""
     frame = table.frame
     target, targets, positions, notices = encode_target(table, question)
-    if not question.predictors:
-        found = " ".join(str(notice) for notice in question.notices)
-        raise InputError(
-            f"No column is left to predict {quoted(target.name)} from. {found}".strip()
-        )
+    _require_predictors(question)
     chosen = frame[list(question.predictors)]
     if len(positions) < len(frame):
         chosen = chosen.iloc[positions]
@@ -78,6 +74,19 @@ def encode(table: Table, question: Question, progress: Progress | None = None) -
         table.name,
         (*question.notices, *notices),
     )
+
+
+def check_answerable(table: Table, question: Question) -> list[Notice]:
+    """Raises as `encode` would, at a fraction of the cost; else says which rows it would drop."""
+    notices = encode_target(table, question)[-1]
+    _require_predictors(question)
+    return notices
+
+
+def _require_predictors(question: Question) -> None:
+    if not question.predictors:
+        opening = f"No column is left to predict {quoted(question.target)} from."
+        raise InputError(" ".join([opening, *map(str, question.notices)]))
 
 
 def encode_target(
@@ -111,6 +120,18 @@ def encode_target(
     codes, numbers = (answers, zeros) if classes else (zeros, answers)
     targets = Targets(codes.astype(np.uint32), numbers, weights[usable])
     return Target(question.target, question.task, classes), targets, np.flatnonzero(usable), notices
+
+
+def classes_of_rows(table: Table, question: Question) -> tuple[NDArray[np.intp], list[str]]:
+    """For colouring: each row's class, or one past the last if it has none, and their names."""
+    try:
+        answers, classes = _answers(table.frame[question.target], question.task)
+    except InputError:
+        classes = ()
+    if not classes:
+        return np.zeros(len(table.frame), np.intp), []
+    codes = np.nan_to_num(answers, nan=len(classes)).astype(np.intp)
+    return codes, [label_text(label) for label in classes]
 
 
 def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any, ...]]:
@@ -185,8 +206,7 @@ def _encode_predictors(
         columns.values[index, :size] = distinct
         columns.values[index, size] = np.nan
         columns.facts[index] = (size, _KIND_CODES[kind], codes.max() == size)
-        has_times = kind is Kind.DATE and bool(np.any(distinct % DAY))
-        return Predictor(str(source.name), kind, levels, has_times)
+        return Predictor(str(source.name), kind, levels, kind is Kind.DATE and has_times(distinct))
 
     many_cells = columns.codes.size > _CELLS_WORTH_THREADS
     return tuple(map_in_threads(encode_one, range(len(sources)), worthwhile=many_cells)), columns

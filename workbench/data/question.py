@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,16 @@ class Question:
     weight: str | None = None
     left_out: Mapping[str, Reason] = field(default_factory=dict)
     """Columns that were not made predictors although nobody said so, and why."""
+
+    def role_of(self, name: str) -> str:
+        if name in self.left_out:
+            return f"left out: {self.left_out[name].brief}"
+        return self._roles.get(name, "ignored")
+
+    @cached_property
+    def _roles(self) -> dict[str | None, str]:
+        roles: dict[str | None, str] = {self.target: "target", self.weight: "weight"}
+        return roles | dict.fromkeys(self.predictors, "predictor")
 
     @property
     def notices(self) -> list[Notice]:
@@ -60,6 +71,7 @@ def pose_question(
     if weight == target:
         raise InputError(f"{quoted(target)} cannot be both the target and the weight.")
     chosen_task = _task(table, target, task)
+    keep, ignore = ({_existing(table, name) for name in names} for names in (keep, ignore))
     if predictors is not None:
         keep = {_existing(table, name) for name in predictors}
         ignore = set(frame.columns) - keep
@@ -70,7 +82,7 @@ def pose_question(
 
 
 def _existing(table: Table, name: object) -> str:
-    names = list(table.frame.columns)
+    names = table.frame.columns
     if str(name) in names:
         return str(name)
     folded = {each.casefold(): each for each in names}

@@ -72,3 +72,8 @@ def as_floats(column: Series) -> NDArray[np.float64]:
         return np.asarray((values - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
+
+
+def has_times(seconds: NDArray[np.float64]) -> bool:
+    """Whether any of the known dates is not at midnight."""
+    return bool(np.any(seconds % DAY))

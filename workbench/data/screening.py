@@ -25,6 +25,11 @@ class Reason(StrEnum):
     CONSTANT = "the same on every row"
     EMPTY = "empty"
 
+    @property
+    def brief(self) -> str:
+        briefer = {"TEXT": "free text", "COUNTER": "row counter", "COPY": "copies the target"}
+        return briefer.get(self.name, self.name.lower())
+
 
 def unfit_reason(column: Series) -> Reason | None:
     """Why a column should predict nothing, whatever the target."""

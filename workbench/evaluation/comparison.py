@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Protocol
@@ -73,17 +73,17 @@ class Readiness(Protocol):
 
 
 def compare(
-    learners: Sequence[Learner],
+    named: Mapping[str, Learner],
     dataset: Dataset,
     plan: Plan,
     progress: Progress,
     readiness: Readiness | None = None,
 ) -> Iterator[Comparison]:
     """Yields the comparison at the start, and again as each tree and each score arrives."""
-    target = dataset.target
+    target, learners = dataset.target, list(named.values())
     results = tuple(
         Result(name, learner, learner.cannot_predict(target.name, target.task))
-        for name, learner in zip(distinct_names(learners), learners, strict=True)
+        for name, learner in named.items()
     )
     comparison = Comparison(dataset, plan, score_baseline(dataset, plan), results)
     yield comparison
@@ -106,10 +106,3 @@ def compare(
         scores = cross_validate(learners[index], dataset, plan, progress, advance)
         scored = replace(comparison.results[index], scores=scores)
         yield (comparison := comparison._with(index, scored))
-
-
-def distinct_names(learners: Sequence[Learner]) -> list[str]:
-    """'CART', and 'CART (2)' for a second one."""
-    names = [learner.name for learner in learners]
-    ordinals = [names[: index + 1].count(name) for index, name in enumerate(names)]
-    return [n if nth == 1 else f"{n} ({nth})" for n, nth in zip(names, ordinals, strict=True)]

@@ -153,7 +153,7 @@ class Learner(Configurable, ABC):
 
     def seeded(self, seed: int | None) -> Self:
         draws_lots = seed is not None and "seed" in self.options()
-        return replace(self, **{"seed": seed}) if draws_lots else self
+        return replace(self, seed=seed) if draws_lots else self
 
     @abstractmethod
     def learn(self, training: Training) -> Tree: ...

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 
-from workbench.core.wording import counted, listed, percent, quoted, rounded, shortened
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.wording import amount, counted, listed, percent, quoted, rounded, shortened
 from workbench.data.schema import Predictor
 from workbench.trees.branches import Condition, child_conditions, path_conditions
 from workbench.trees.kernels.layout import BLEND, Stop
 from workbench.trees.model import Model
-from workbench.trees.tree import likeliest
 
 _LONGEST_NAME = 72
 _LONGEST_LEVELS = 48
+_MOST_CLASSES = 6
 _RARE_SHARE = 0.25
 _GLUE = "\N{NO-BREAK SPACE}"
 
@@ -67,13 +70,40 @@ def rule(model: Model, node: int) -> str:
     return " and ".join(clauses) or "All rows"
 
 
-def answer(model: Model, node: int) -> str:
-    """'No 68%', or a mean and its standard deviation."""
-    shares = model.tree.answers[node]
-    if model.tree.is_regression:
-        return mean_and_spread(model, shares[0], model.tree.nodes["impurity"][node])
-    best = int(likeliest(shares))
-    return f"{model.target.class_names[best]} {percent(shares[best])}"
+def tally(model: Model, node: int) -> str:
+    """'196 rows (8.9%) · No 106, Yes 90', and the weights apart where they are not the rows."""
+    tree, facts = model.tree, model.tree.nodes[node]
+    parts = [
+        f"{counted(facts['rows'], 'row')} ({percent(facts['rows'] / tree.nodes['rows'][0], 1)})"
+    ]
+    rows, weights = tree.arrays.class_rows[node], tree.arrays.values[node]
+    if tree.is_regression:
+        parts.append(f"mean {mean_and_spread(model, weights[0], facts['impurity'])}")
+        if not math.isclose(facts["weight"], facts["rows"]):
+            parts.append(f"weight {amount(facts['weight'])}")
+    else:
+        parts.append(_per_class(model, rows))
+        if not np.allclose(rows, weights):
+            parts.append(f"weights: {_per_class(model, weights)}")
+    return "  ·  ".join(parts)
+
+
+def _per_class(model: Model, amounts: NDArray[np.float64]) -> str:
+    largest = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts)]
+    names = model.target.class_names
+    parts = [f"{shortened(names[label], 40)} {amount(amounts[label])}" for label in largest]
+    return ", ".join(parts) if len(parts) <= _MOST_CLASSES else listed(parts, _MOST_CLASSES)
+
+
+def fate(model: Model, node: int, name: str) -> str:
+    """What the tree called `name` does with a node: how it splits it, or why it does not."""
+    tree = model.tree
+    if not tree.is_split[node]:
+        return f"Why it is a leaf in {name}: {why_leaf(model, node)}."
+    column = model.predictors[tree.arrays.tests["column"][tree.nodes["first_test"][node]]]
+    branches = counted(len(tree.children(node)), "branch", "branches")
+    split = f"{name} splits it by {quoted(column.name)} into {branches}."
+    return f"{split} {where_gaps_went(model, node) or ''}".strip()
 
 
 def mean_and_spread(model: Model, mean: float, variance: float) -> str:
@@ -125,6 +155,6 @@ def why_single_leaf(model: Model) -> str | None:
     if len(model.tree) > 1:
         return None
     reason = f"This tree is one leaf: {why_leaf(model, 0)}."
-    if rare := swamped_class(model):
+    if (rare := swamped_class(model)) and not model.settings["balance"]:
         return f"{reason} {quoted(rare)} is rare, so balancing the classes may show a pattern."
     return reason

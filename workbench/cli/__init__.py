@@ -1,0 +1,39 @@
+"""The commands. With none, the window opens."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.cli.arguments import parse
+from workbench.core.errors import InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        chosen = parse(sys.argv[1:] if arguments is None else arguments)
+        if chosen.command is None:
+            return _open_window(chosen.file)
+        from workbench.cli import commands
+
+        {"inspect": commands.inspect, "compare": commands.compare}[chosen.command](chosen)
+    except InputError as error:
+        print("tree-workbench:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _open_window(file: Path | None) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, displays)):
+        raise InputError(
+            "There is no display to open the window on. "
+            "The commands “inspect” and “compare” need none; see --help."
+        )
+    from workbench.ui.app import run
+
+    return run(file)

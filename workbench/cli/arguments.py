@@ -1,0 +1,78 @@
+"""What the commands accept."""
+
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from workbench import __version__
+from workbench.core.errors import InputError
+from workbench.core.options import Configurable
+from workbench.drawing.picture import PictureOptions
+
+Options = TypeVar("Options", bound=Configurable)
+
+_COMMANDS = {
+    "inspect": "Show how a file is read.",
+    "compare": "Grow ID3, C4.5 and CART; print their scores and a verdict.",
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see “{self.prog} --help”).")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """The first word is a command, or else the file that the window opens."""
+    if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+        window = _Parser(prog="tree-workbench")
+        window.add_argument("file", nargs="?", type=Path)
+        return window.parse_args(arguments, Namespace(command=None))
+    parser = _Parser(
+        prog="tree-workbench",
+        usage="tree-workbench [FILE]\n       tree-workbench COMMAND FILE [options]",
+        description="Decision trees from a spreadsheet. With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    choices = parser.add_subparsers(dest="command", title="commands", prog="tree-workbench")
+    commands = {
+        n: choices.add_parser(n, help=text, description=text) for n, text in _COMMANDS.items()
+    }
+    for command in commands.values():
+        command.add_argument(
+            "file", type=Path, help="a CSV, TSV, xlsx, xls, ods, ARFF or Parquet file"
+        )
+        command.add_argument("--sheet", help="the sheet of a workbook")
+        command.add_argument("--target", help="the column to predict; by default the last fit one")
+        command.add_argument("--task", choices=["classify", "regress"], help="classes or a number")
+        command.add_argument("--weight", help="a column of row weights")
+        for flag, text in (("--keep", "use even if it was left out"), ("--ignore", "leave out")):
+            command.add_argument(
+                flag, action="append", default=[], metavar="COLUMN", help=f"a column to {text}"
+            )
+    compare = commands["compare"]
+    compare.add_argument("--folds", type=int, default=10, help="of cross-validation (default 10)")
+    compare.add_argument("--seed", type=int, default=0, help="for dealing the folds (default 0)")
+    compare.add_argument("--bands", type=int, help="cut a numeric target into this many classes")
+    compare.add_argument(
+        "--image", type=Path, metavar="OUT", help="save the trees as PNG, SVG or PDF"
+    )
+    add_flags(compare, PictureOptions, "the image")
+    return parser.parse_args(arguments)
+
+
+def add_flags(parser: ArgumentParser, options: type[Configurable], title: str) -> None:
+    group, usual = parser.add_argument_group(title), options()
+    for name, option in options.options().items():
+        kind: dict[str, Any] = {"type": option.kind, "choices": list(option.choices) or None}
+        group.add_argument(
+            "--" + name.replace("_", "-"),
+            default=SUPPRESS,
+            help=f"{option.label}. {option.help} Default: {option.describe(getattr(usual, name))}.",
+            **({"action": BooleanOptionalAction} if option.kind is bool else kind),
+        )
+
+
+def options_from(chosen: Namespace, options: type[Options]) -> Options:
+    return options(**{name: getattr(chosen, name) for name in options.options() if name in chosen})

@@ -1,0 +1,140 @@
+"""What each command does."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli.arguments import options_from
+from workbench.cli.output import print_table, say, terminal_progress
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, quoted
+from workbench.data.binning import CutIntoBands
+from workbench.data.profile import profile_columns
+from workbench.data.question import Question, pose_question
+from workbench.data.reading import read_table
+from workbench.data.schema import Task
+from workbench.data.table import Table
+from workbench.drawing.picture import PictureOptions
+
+if TYPE_CHECKING:
+    from workbench.evaluation.comparison import Comparison
+
+
+def inspect(chosen: Namespace) -> None:
+    with terminal_progress() as progress:
+        table = _read(chosen, progress)
+        question, profiles = _question(table, chosen), profile_columns(table, progress)
+    sheet = f", sheet {quoted(table.sheet)}" if table.sheet else ""
+    say(
+        f"{table.name}{sheet}: {counted(len(table.frame), 'row')}, {counted(len(profiles), 'column')}"
+    )
+    say()
+    rows = [
+        [
+            each.name,
+            each.kind,
+            question.role_of(each.name),
+            f"{each.missing:,}",
+            f"{each.distinct:,}",
+            "; ".join(f"{label.lower()} {value}" for label, value in each.statistics[:3]),
+        ]
+        for each in profiles
+    ]
+    print_table(["Column", "Kind", "Role", "Missing", "Distinct", "Values"], rows, numbers=(3, 4))
+    say()
+    for notice in (*table.notices, *question.notices):
+        say(notice)
+    say(
+        f"Predicts {quoted(question.target)} as {'classes' if question.task is Task.CLASSIFY else 'a number'}."
+    )
+
+
+def compare(chosen: Namespace) -> None:
+    from workbench.evaluation.measures import results_table
+    from workbench.evaluation.verdict import verdict
+
+    picture = options_from(chosen, PictureOptions)
+    if chosen.image:
+        from workbench.export.images import check_image_path
+
+        check_image_path(chosen.image)
+    with terminal_progress() as progress:
+        table = _read(chosen, progress)
+        comparison = _run_comparison(table, chosen, progress)
+    dataset, scores, conclusion = comparison.dataset, results_table(comparison), verdict(comparison)
+    sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
+    say(
+        f"Predicting {quoted(dataset.target.name)} from {sizes} of {table.name}, by {comparison.plan}."
+    )
+    for notice in (*table.notices, *dataset.recipe, *dataset.notices, *comparison.plan.notices):
+        say(notice)
+    say()
+    print_table(
+        [label for label, _ in scores.headings], scores.rows, range(1, len(scores.headings))
+    )
+    say()
+    for remark in (*_remarks(comparison), conclusion):
+        say(remark)
+    if chosen.image:
+        _save_picture(comparison, conclusion, picture, chosen.image)
+
+
+def _read(chosen: Namespace, progress: Progress) -> Table:
+    return read_table(chosen.file, sheet=chosen.sheet, progress=progress)
+
+
+def _question(table: Table, chosen: Namespace) -> Question:
+    choices = {name: getattr(chosen, name) for name in ("task", "weight", "keep", "ignore")}
+    return pose_question(table, chosen.target, **choices)
+
+
+def _run_comparison(table: Table, chosen: Namespace, progress: Progress) -> Comparison:
+    from workbench.data.dataset import encode
+    from workbench.evaluation import comparison
+    from workbench.evaluation.plans import plan_folds
+    from workbench.learners.catalogue import LEARNERS
+    from workbench.state.compiler import Compiler
+
+    question = _question(table, chosen)
+    if chosen.bands is not None:
+        table = table.with_recipe(
+            CutIntoBands.of_equal_size(table.frame[question.target], chosen.bands)
+        )
+        question = _question(table, Namespace(**vars(chosen) | {"target": question.target}))
+    dataset = encode(table, question, progress)
+    plan = plan_folds(dataset, chosen.folds, chosen.seed)
+    learners = {learner.name: learner() for learner in LEARNERS}
+    with closing(Compiler()) as compiler:
+        *_, finished = comparison.compare(learners, dataset, plan, progress, compiler)
+    return finished
+
+
+def _remarks(comparison: Comparison) -> list[str]:
+    from workbench.trees.words import why_single_leaf
+
+    remarks = [
+        f"{r.refusal} Add --bands 3 to cut it into classes."
+        for r in comparison.results
+        if r.refusal
+    ]
+    reasons = {r.name: why_single_leaf(r.model) for r in comparison.results if r.model}
+    return remarks + [f"{name}: {reason}" for name, reason in reasons.items() if reason]
+
+
+def _save_picture(
+    comparison: Comparison, conclusion: str, options: PictureOptions, path: Path
+) -> None:
+    from workbench.drawing.figure import Figure, Panel
+    from workbench.export.images import missing_glyphs_warning, save_image
+
+    panels = [
+        Panel(r.model, r.name, r.scores.headline)
+        for r in comparison.results
+        if r.model and r.scores
+    ]
+    figure = Figure(panels, options, conclusion)
+    save_image(figure, path, options.dpi)
+    say(f"Saved {path}. {missing_glyphs_warning(figure) or ''}".strip())

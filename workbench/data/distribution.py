@@ -1,0 +1,78 @@
+"""A column's rows counted into bars, and each bar divided by class."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.schema import DAY, as_floats, has_times, label_text
+from workbench.data.screening import few_values
+
+MOST_BARS = 30
+MOST_LEVEL_BARS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    kind: Kind
+    counts: NDArray[np.intp]
+    """(bar, class). The last class is for rows with no target, or all rows in regression."""
+    edges: NDArray[np.float64]
+    """One more than there are bars. Levels stand at 0, 1, 2 and so on."""
+    labels: tuple[str, ...] = ()
+    """Each bar's level, or its number if it stands for just one."""
+
+
+def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -> Distribution:
+    """`classes` has each row's class, or `n_classes` where it has none."""
+    kind = kind_of(column)
+    if kind in (Kind.NOMINAL, Kind.TEXT):
+        bars, labels = _level_bars(column)
+        edges = np.arange(len(labels) + 1) - 0.5
+    else:
+        values = as_floats(column)
+        edges, labels = _edges(values[~np.isnan(values)], kind)
+        bars = np.minimum(np.searchsorted(edges, values, side="right") - 1, len(edges) - 2)
+        bars[np.isnan(values)] = -1
+    n_bars, width = len(edges) - 1, n_classes + 1
+    cells = np.bincount((bars + 1) * width + classes, minlength=(n_bars + 1) * width)
+    return Distribution(kind, cells.reshape(-1, width)[1:], edges, labels)
+
+
+def _level_bars(column: Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
+    """Many levels are cut down to the commonest, and one bar for the others."""
+    if kind_of(column) is Kind.NOMINAL:
+        codes, levels = column.cat.codes.to_numpy().astype(np.intp), column.cat.categories
+    else:
+        codes, levels = pd.factorize(column)
+    if len(levels) <= MOST_LEVEL_BARS:
+        return codes, tuple(label_text(level) for level in levels.tolist())
+    rows = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+    kept = np.argsort(-rows, kind="stable")[: MOST_LEVEL_BARS - 1]
+    bar_of_code = np.append(np.full(len(levels), len(kept)), -1)
+    bar_of_code[kept] = np.arange(len(kept))
+    labels = [label_text(level) for level in levels.take(kept).tolist()]
+    return bar_of_code[codes], (*labels, f"{len(levels) - len(kept):,} others")
+
+
+def _edges(known: NDArray[np.float64], kind: Kind) -> tuple[NDArray[np.float64], tuple[str, ...]]:
+    """Bars of a round width, so that whole numbers and days fall evenly into them."""
+    if not len(known):
+        return np.zeros(1), ()
+    low, high = float(known.min()), float(known.max())
+    unit = DAY if kind is Kind.DATE and not has_times(known) else 1
+    is_whole = not np.any(known % unit)
+    if is_whole and kind is Kind.NUMERIC and high - low < MOST_BARS and abs(low) < 1e15:
+        centres = np.arange(low, high + 1)
+        return np.append(centres, high + 1) - 0.5, tuple(map(label_text, centres.tolist()))
+    if few_values(known, 1) is not None:
+        return low + np.array([-0.5, 0.5]) * max(unit, abs(low) * 1e-9), ()
+    n_bars = min(MOST_BARS, max(5, int(2 * len(known) ** (1 / 3)) + 4))
+    least = max((high / n_bars - low / n_bars) / unit, 1 if is_whole else 0, abs(low) * 1e-15)
+    power = 10.0 ** np.floor(np.log10(least))
+    width = unit * power * next(step for step in (1, 2, 5, 10) if step * power >= least)
+    return np.arange(low // width, high // width + 2) * width, ()

@@ -1,0 +1,94 @@
+"""Fold, never shrink: as much of a tree as fits in a space, at a readable size."""
+
+import heapq
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QSizeF
+
+from workbench.drawing.cards import NARROW, SLIM, WIDE
+from workbench.drawing.layout import Direction, Drafter, Layout, View
+
+_FEWEST_BESIDE_REMAINDER = 2
+_MOST_BRANCHES_AT_ONCE = 40
+_MOST_MISSES = 12  # Unfoldings in a row that may fail before the space counts as full.
+_MOST_SPARE_GAP = 40.0
+
+
+def fitted(
+    drafter: Drafter, space: QSizeF, directions: Iterable[Direction] = Direction, root: int = 0
+) -> Layout:
+    """Opens the branches with most rows first, in whichever style shows most."""
+    styles = [
+        replace(drafter.folded(), direction=direction, cut=cut, root=root)
+        for cut in (WIDE, NARROW, SLIM)
+        for direction in directions
+        if cut is not SLIM or direction is Direction.ACROSS
+    ]
+    layouts = [_fill(drafter, style, space) for style in styles]
+    return max(layouts, key=lambda layout: _merit(layout, space))
+
+
+def scale_to_fit(layout: Layout, space: QSizeF) -> float:
+    return min(space.width() / layout.size.width(), space.height() / layout.size.height())
+
+
+def spaced_out(layout: Layout, space: QSizeF) -> Layout:
+    """With some of the room that is left put between the levels, for calmer branches."""
+    spare = space - layout.size
+    along = spare.width() if layout.view.direction is Direction.ACROSS else spare.height()
+    gap = np.clip(along // max(layout.n_levels - 1, 1) + layout.view.level_gap, 0, _MOST_SPARE_GAP)
+    return layout.drafter.lay_out(replace(layout.view, level_gap=float(gap)))
+
+
+def first_showing(n_children: int, already: int = 0) -> int:
+    """How many children to show on unfolding: all, unless that is a wall of cards."""
+    wanted = already + _MOST_BRANCHES_AT_ONCE // 2
+    return n_children if n_children < wanted + _MOST_BRANCHES_AT_ONCE // 2 else wanted
+
+
+def _merit(layout: Layout, space: QSizeF) -> tuple[float, ...]:
+    scale = scale_to_fit(layout, space)
+    rows = layout.drafter.tree.nodes["rows"][layout.places["node"][~layout.places["is_remainder"]]]
+    # A card counts for more the more rows it has, but two halves tell more than their whole.
+    shown = float(np.sqrt(np.sort(rows)).sum())
+    # Among equals, cards that need not wrap, and then a tree that can be drawn larger.
+    cut = layout.view.cut
+    return min(scale, 1), shown, cut.widest, not cut.slim_root, scale
+
+
+def _fill(drafter: Drafter, view: View, space: QSizeF) -> Layout:
+    tree, layout = drafter.tree, drafter.lay_out(view)
+    rows, waiting, misses = tree.nodes["rows"], [(0.0, view.root)], 0
+    while waiting and misses < _MOST_MISSES:
+        _, node = heapq.heappop(waiting)
+        opened = _open(drafter, layout.view, node, space) if tree.is_split[node] else None
+        misses = 0 if opened else misses + 1
+        if opened:
+            layout = opened
+            for child in tree.children(node):
+                if tree.is_split[child] and drafter.standing[child] < layout.view.shown[node]:
+                    heapq.heappush(waiting, (-rows[child], child))
+    return layout
+
+
+def _open(drafter: Drafter, view: View, node: int, space: QSizeF) -> Layout | None:
+    """With all the node's children if they fit, else with as many of the largest as do."""
+    n_children = len(drafter.tree.children(node))
+    most = min(n_children - 2, _MOST_BRANCHES_AT_ONCE)
+    counts = [*range(_FEWEST_BESIDE_REMAINDER, most + 1)] if n_children > 4 else []
+    counts += [n_children] if n_children <= _MOST_BRANCHES_AT_ONCE else []
+    tried: dict[int, Layout] = {}
+
+    def overflows(count: int) -> bool:
+        tried[count] = drafter.lay_out(view.showing(node, count))
+        return scale_to_fit(tried[count], space) < 1
+
+    if not overflows(counts[-1]):
+        return tried[counts[-1]]
+    n_fitting = bisect_left(counts[:-1], True, key=overflows)
+    if n_fitting or node == view.root:  # The root opens even if it must be panned.
+        return tried[counts[max(n_fitting - 1, 0)]]
+    return None

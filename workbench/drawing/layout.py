@@ -1,0 +1,219 @@
+"""Where each visible card of a folded tree goes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSizeF
+
+from workbench.core.jit import Array
+from workbench.core.progress import Progress
+from workbench.drawing.cards import NARROW, SLIM, WIDE, Card, Cut, Deck
+from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
+from workbench.trees.model import Model
+
+OVERHANG = 8.0  # Room around the cards for badges and outlines.
+_BUNDLE = 4
+
+
+class Direction(StrEnum):
+    ACROSS = "across"
+    DOWN = "down"
+
+
+_LEVEL_GAPS = {Direction.ACROSS: 18.0, Direction.DOWN: 34.0}
+_SIBLING_GAPS = {Direction.ACROSS: 9.0, Direction.DOWN: 12.0}
+_COUSIN_GAPS = {Direction.ACROSS: 11.0, Direction.DOWN: 16.0}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """How a tree is shown: what is unfolded, which way it runs, and how wide its cards may be."""
+
+    shown: NDArray[np.int32]
+    """For each node, how many of its largest children have a card; 0 if it is folded."""
+    direction: Direction = Direction.ACROSS
+    cut: Cut = WIDE
+    root: int = 0
+    level_gap: float = 0.0
+    """Beyond the least, where there is room to spare."""
+
+    def showing(self, node: int, count: int) -> View:
+        shown = self.shown.copy()
+        shown[node] = count
+        return replace(self, shown=shown)
+
+
+class Drafter:
+    """Lays out one model's tree. It remembers the cards that it has measured."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.tree = model, model.tree
+        self.decks = {cut: Deck(model, cut) for cut in (WIDE, NARROW, SLIM)}
+        self._sizes = {cut: np.zeros((len(self.tree), 2)) for cut in self.decks}
+        self._remainders: dict[tuple[Cut, int, int], Card] = {}
+
+    @cached_property
+    def standing(self) -> NDArray[np.int32]:
+        """Each node's rank by rows among its siblings, from 0 for the largest."""
+        nodes = self.tree.nodes
+        order = np.lexsort((-nodes["rows"], nodes["parent"]))
+        standing = np.zeros(len(nodes), np.int32)
+        standing[order[1:]] = np.arange(1, len(nodes)) - nodes["first_child"][nodes["parent"][1:]]
+        return standing
+
+    def folded(self) -> View:
+        return View(np.zeros(len(self.tree), np.int32))
+
+    def unfolded(self) -> View:
+        return View(self.tree.nodes["n_children"].copy())
+
+    def hidden_children(self, view: View, node: int) -> list[int]:
+        children = self.tree.children(node)
+        smaller = self.standing[children.start : children.stop] >= view.shown[node]
+        return [children.start + int(offset) for offset in np.flatnonzero(smaller)]
+
+    def card(self, view: View, node: int, is_remainder: bool) -> Card:
+        deck = self.decks[view.cut]
+        if not is_remainder:
+            return deck.card(node)
+        key = view.cut, node, int(view.shown[node])
+        if key not in self._remainders:
+            self._remainders[key] = deck.remainder(self.hidden_children(view, node))
+        return self._remainders[key]
+
+    def n_unmeasured(self, view: View) -> int:
+        """Measuring text is the slow part of a layout."""
+        widths = self._sizes[view.cut][self._places(view)["node"], 0]
+        return int(np.count_nonzero(widths == 0))
+
+    def lay_out(self, view: View, progress: Progress | None = None) -> Layout:
+        places = self._places(view)
+        widths, heights = self._measure(view, places, progress).T
+        levels, direction = places["level"], view.direction
+        starts = np.searchsorted(levels, np.arange(levels[-1] + 2))
+        # The cards of a level share a width, which reads as a column.
+        level_widths = np.maximum.reduceat(widths, starts[:-1])
+        widths = level_widths[levels]
+        is_across = direction is Direction.ACROSS
+        depths = level_widths if is_across else np.maximum.reduceat(heights, starts[:-1])
+        places["breadth"] = heights if is_across else widths
+        spread_places(places, _SIBLING_GAPS[direction], _COUSIN_GAPS[direction])
+        pitches = depths + _LEVEL_GAPS[direction] + view.level_gap
+        along = (np.cumsum(pitches) - pitches)[levels]
+        side = places["centre"] - places["breadth"] / 2
+        side = np.floor(side - side.min())
+        corners = (along, side) if is_across else (side, along)
+        boxes = np.column_stack([corners[0] + OVERHANG, corners[1] + OVERHANG, widths, heights])
+        return Layout(self, view, places, boxes, starts, along[starts[:-1]] + depths + OVERHANG)
+
+    def _places(self, view: View) -> Array:
+        places = np.empty(len(self.tree), PLACE)
+        return places[: list_places(self.tree.nodes, view.shown, self.standing, view.root, places)]
+
+    def _measure(self, view: View, places: Array, progress: Progress | None) -> NDArray[np.float64]:
+        known, nodes = self._sizes[view.cut], places["node"]
+        sizes = known[nodes]
+        for index in np.flatnonzero((sizes[:, 0] == 0) | places["is_remainder"]).tolist():
+            if progress:
+                progress.report(index / len(places), "Measuring the cards")
+            node, is_remainder = int(nodes[index]), bool(places["is_remainder"][index])
+            card = self.card(view, node, is_remainder)
+            sizes[index] = card.width, card.height
+            if not is_remainder:
+                known[node] = sizes[index]
+        return sizes
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Cards are known by their place in it: level by level, and in order across each level."""
+
+    drafter: Drafter
+    view: View
+    places: Array
+    boxes: NDArray[np.float64]
+    """(place, 4): left, top, width and height."""
+    level_starts: NDArray[np.intp]
+    """The first place of each level, then the number of places."""
+    level_ends: NDArray[np.float64]
+    """How far along the tree each level's cards reach."""
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def size(self) -> QSizeF:
+        width, height = (self.boxes[:, :2] + self.boxes[:, 2:]).max(axis=0) + OVERHANG
+        return QSizeF(width, height)
+
+    @property
+    def n_levels(self) -> int:
+        return len(self.level_starts) - 1
+
+    @cached_property
+    def n_nodes_shown(self) -> int:
+        return len(self) - int(np.count_nonzero(self.places["is_remainder"]))
+
+    def rect(self, place: int) -> QRectF:
+        return QRectF(*self.boxes[place].tolist())
+
+    def node(self, place: int) -> int:
+        return int(self.places["node"][place])
+
+    def is_remainder(self, place: int) -> bool:
+        return bool(self.places["is_remainder"][place])
+
+    def place_of(self, node: int) -> int | None:
+        found = np.flatnonzero(self.places["node"] == node)
+        return int(found[0]) if len(found) else None
+
+    def card(self, place: int) -> Card:
+        return self.drafter.card(self.view, self.node(place), self.is_remainder(place))
+
+    def nodes_behind(self, place: int) -> list[int]:
+        """The card's node, or the branches that it stands for."""
+        node = self.node(place)
+        return self.drafter.hidden_children(self.view, node) if self.is_remainder(place) else [node]
+
+    def n_hidden(self, place: int) -> int:
+        """The nodes folded into a card."""
+        if self.places["count"][place]:
+            return 0
+        return int(self.drafter.tree.sizes[self.nodes_behind(place)].sum()) - (
+            not self.is_remainder(place)
+        )
+
+    def spans_within(self, rect: QRectF) -> list[range]:
+        """For each level that crosses `rect`, the places of the cards that may."""
+        side = int(self.view.direction is Direction.ACROSS)
+        low, high = (rect.left(), rect.top()), (rect.right(), rect.bottom())
+        first = int(np.searchsorted(self.level_ends, low[1 - side] - OVERHANG))
+        spans = []
+        for start, end in pairwise(self.level_starts[first:]):
+            if self.boxes[start, 1 - side] > high[1 - side] + OVERHANG:
+                break
+            near, far = self._sides[start:end].searchsorted((low[side], high[side] + OVERHANG))
+            spans.append(range(start + max(near - 1, 0), start + far))
+        return spans
+
+    def edges_within(self, rect: QRectF) -> list[int]:
+        """The places whose edges may cross `rect`. Of a bundle that leaves it, the nearest few."""
+        along = (1, 0) if self.view.direction is Direction.ACROSS else (0, 1)
+        reach = _LEVEL_GAPS[self.view.direction] + self.view.level_gap + WIDE.widest
+        wider = rect.adjusted(0, 0, along[0] * reach, along[1] * reach)
+        edges: list[int] = []
+        for span in self.spans_within(wider):
+            level = self.places["level"][span.start]
+            start, end = self.level_starts[level : level + 2]
+            edges += range(max(span.start - _BUNDLE, start, 1), min(span.stop + _BUNDLE, end))
+        return edges
+
+    @cached_property
+    def _sides(self) -> NDArray[np.float64]:
+        return self.boxes[:, int(self.view.direction is Direction.ACROSS)].copy()

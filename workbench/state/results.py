@@ -1,0 +1,117 @@
+"""The latest comparison, and whether it still matches the data and options."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.progress import Progress
+from workbench.data.dataset import encode
+from workbench.evaluation.comparison import Comparison, compare
+from workbench.evaluation.measures import ResultsTable, results_table
+from workbench.evaluation.plans import plan_folds
+from workbench.evaluation.verdict import verdict
+from workbench.learners.base import Learner
+from workbench.state.compiler import Compiler
+from workbench.state.data import DataState
+from workbench.state.jobs import Jobs
+from workbench.state.lineup import Lineup
+from workbench.state.prepared import Prepared
+
+_GROWING = "growing"
+
+
+@dataclass(frozen=True)
+class Request:
+    prepared: Prepared
+    learners: Mapping[str, Learner]
+    n_folds: int
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """A comparison so far, with everything about it that takes time to work out."""
+
+    request: Request
+    comparison: Comparison
+    table: ResultsTable
+    verdict: str
+
+
+class ResultsState(QObject):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, compiler: Compiler, data: DataState, lineup: Lineup) -> None:
+        super().__init__(data.parent())
+        self._jobs, self._compiler, self._data, self._lineup = jobs, compiler, data, lineup
+        self.report: Report | None = None
+        self._grow_when_settled = self._was_running = False
+        data.opened.connect(self._clear)
+        data.changed.connect(self._on_data_changed)
+        data.settled.connect(self._on_settled)
+        lineup.changed.connect(self.changed)
+        jobs.changed.connect(self._on_jobs_changed)
+
+    @property
+    def is_running(self) -> bool:
+        return self._jobs.is_busy(_GROWING)
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why trees cannot be grown now."""
+        if self._data.current is None:
+            return "Open a file first."
+        if not self._lineup.chosen:
+            return "Switch on at least one learner."
+        return self._data.current.obstacle
+
+    @property
+    def staleness(self) -> str | None:
+        """What has changed since the report was asked for."""
+        if self.report is None or self.report.request == self._request():
+            return None
+        return "options" if self.report.request.prepared is self._data.current else "data"
+
+    def grow(self) -> None:
+        self._grow_when_settled = not self._data.is_settled
+        request = self._request()
+        if request and not self._grow_when_settled and not self.obstacle:
+            compiler = self._compiler
+            self._jobs.stream(
+                _GROWING, "Growing", lambda p: _reports(request, compiler, p), self._show
+            )
+
+    def _request(self) -> Request | None:
+        prepared = self._data.current
+        return Request(prepared, self._lineup.chosen, self._lineup.n_folds) if prepared else None
+
+    def _show(self, report: Report) -> None:
+        # The last comparison stays until there is a new tree to show in its place.
+        if report.comparison.grown or report.comparison.is_scored or self.report is None:
+            self.report = report
+            self.changed.emit()
+
+    def _clear(self) -> None:
+        self.report, self._grow_when_settled = None, False
+
+    def _on_data_changed(self) -> None:
+        self._jobs.cancel(_GROWING)
+        self.changed.emit()
+
+    def _on_settled(self) -> None:
+        if self._grow_when_settled:
+            self.grow()
+
+    def _on_jobs_changed(self) -> None:
+        if self._was_running != self.is_running:
+            self._was_running = self.is_running
+            self.changed.emit()
+
+
+def _reports(request: Request, compiler: Compiler, progress: Progress) -> Iterator[Report]:
+    dataset = encode(request.prepared.table, request.prepared.question, progress)
+    plan = plan_folds(dataset, request.n_folds)
+    for comparison in compare(request.learners, dataset, plan, progress, compiler):
+        yield Report(request, comparison, results_table(comparison), verdict(comparison))

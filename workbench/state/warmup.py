@@ -1,0 +1,34 @@
+"""Running each kernel once on a tiny table, which compiles it or loads it from the cache."""
+
+import gc
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.kernel_cache import remove_unused_caches
+from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
+from workbench.learners.base import Learner
+from workbench.learners.catalogue import LEARNERS
+from workbench.state.compiler import ready_marker
+
+
+def exercise(learner: type[Learner]) -> None:
+    frame = pd.DataFrame({"x": np.arange(40) / 2, "y": np.arange(40) // 14})
+    model = learner().fit(frame)
+    model.predict(frame)
+    tree = model.tree
+    shown = tree.sizes.astype(np.int32) * 0
+    places = np.zeros(1, PLACE)
+    list_places(tree.nodes, shown, shown, 0, places)
+    spread_places(places, 0.0, 0.0)
+
+
+def compile_all(commands: Sequence[str]) -> None:
+    """The work of a child process."""
+    gc.disable()  # The compiler makes millions of objects, and this process is short-lived.
+    for learner in LEARNERS:
+        if learner.command in commands:
+            exercise(learner)
+            ready_marker(learner.command).touch()
+    remove_unused_caches()

@@ -1,0 +1,37 @@
+"""All of the window's state, wired together."""
+
+from importlib import import_module
+
+from PySide6.QtCore import QObject
+
+from workbench.core.progress import Progress
+from workbench.learners.catalogue import LEARNERS
+from workbench.state.compiler import Compiler
+from workbench.state.data import DataState
+from workbench.state.jobs import Jobs
+from workbench.state.lineup import Lineup
+from workbench.state.preferences import Preferences
+from workbench.state.results import ResultsState
+from workbench.state.tree_view import Selection
+from workbench.state.warmup import exercise
+
+
+class Workspace(QObject):
+    def __init__(self, jobs: Jobs, compiler: Compiler, preferences: Preferences) -> None:
+        super().__init__(jobs.parent())
+        self.jobs, self.preferences = jobs, preferences
+        self.data = DataState(jobs, self)
+        self.lineup = Lineup(self)
+        self.results = ResultsState(jobs, compiler, self.data, self.lineup)
+        self.selection = Selection(self)
+
+
+def load_everything(compiler: Compiler, progress: Progress) -> None:
+    """Load what the first comparison needs, so that the first click need not wait for it."""
+    for module in ("workbench.data.reading", "scipy.special", "sklearn.metrics"):
+        progress.check()
+        import_module(module)
+    waiting = [learner() for learner in LEARNERS]
+    while waiting:
+        exercise(type(waiting.pop(compiler.first_ready(waiting, progress))))
+        progress.check()

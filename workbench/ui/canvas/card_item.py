@@ -1,0 +1,63 @@
+"""A card as an item of the scene."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsSceneHoverEvent,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
+
+from workbench.drawing.layout import OVERHANG, Layout
+from workbench.drawing.paint import badge_rect, paint_badge, paint_card
+from workbench.ui.style import current_theme
+
+_FOLD = "−"
+
+
+class CardItem(QGraphicsItem):
+    def __init__(self, layout: Layout, place: int, is_selected: bool) -> None:
+        super().__init__()
+        self.layout, self.place = layout, place
+        self._is_selected, self._is_hovered = is_selected, False
+        self._bounds = layout.rect(place).adjusted(-2, -OVERHANG, OVERHANG - 2, 5)
+        self.setAcceptHoverEvents(True)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)  # The view tells clicks from drags.
+        self.setZValue(place)
+
+    @property
+    def badge(self) -> QRectF | None:
+        """Where a click folds or unfolds."""
+        hidden = self.layout.n_hidden(self.place)
+        if not hidden and not self.layout.places["count"][self.place]:
+            return None
+        return badge_rect(self.layout.rect(self.place), f"+{hidden:,}" if hidden else _FOLD)
+
+    def is_on_badge(self, point: QPointF) -> bool:
+        badge = self.badge
+        return badge is not None and badge.adjusted(-3, -3, 3, 3).contains(point)
+
+    def set_selected(self, is_selected: bool) -> None:
+        if is_selected != self._is_selected:
+            self._is_selected = is_selected
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        theme = current_theme()
+        paint_card(painter, self.layout, self.place, theme, selected=self._is_selected)
+        if self._is_hovered and self.layout.places["count"][self.place]:
+            paint_badge(painter, self.layout.rect(self.place), _FOLD, theme)
+
+    def hoverEnterEvent(self, event: QGraphicsSceneHoverEvent) -> None:
+        self._is_hovered = True
+        self.update()
+
+    def hoverLeaveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
+        self._is_hovered = False
+        self.update()

@@ -1,0 +1,1 @@
+"""The Classify tab: grow, compare and export."""

@@ -1,0 +1,135 @@
+"""The learners as chips: click one to switch it, or open its options."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QMenu, QWidget
+
+from workbench.learners.base import Learner
+from workbench.learners.catalogue import LEARNERS
+from workbench.state.lineup import MOST_COMPARED, MOST_ENTRIES, Lineup
+from workbench.state.workspace import Workspace
+from workbench.ui.menus import add_action
+from workbench.ui.style import icon
+from workbench.ui.widgets.option_form import OptionForm
+from workbench.ui.widgets.parts import (
+    button,
+    column,
+    label,
+    literal,
+    row,
+    set_role,
+    tip,
+    tool_button,
+)
+
+
+class OptionsPopup(QDialog):
+    """Changes apply as they are made."""
+
+    def __init__(self, lineup: Lineup, index: int, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "popup")
+        self._lineup, self._index = lineup, index
+        learner = lineup.entries[index].learner
+        self.form = OptionForm(learner)
+        self.form.changed.connect(partial(lineup.configure, index))
+        summary = label(learner.summary, "muted", wrap=True)
+        summary.setFixedWidth(350)
+        self.done_button = button("Done", self.accept)
+        self.done_button.setDefault(True)
+        buttons = row(
+            button("Defaults", self._restore),
+            button("Remove", self._remove),
+            None,
+            self.done_button,
+        )
+        heading = label(lineup.names[index], "heading")
+        layout = column(
+            column(heading, summary, gap=2), self.form, buttons, margins=(14, 12, 14, 12), gap=12
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+
+    def _restore(self) -> None:
+        usual = type(self.form.value)()
+        self.form.show_value(usual)
+        self._lineup.configure(self._index, usual)
+
+    def _remove(self) -> None:
+        self.accept()
+        self._lineup.remove(self._index)
+
+
+class Chip(QFrame):
+    def __init__(self, lineup: Lineup, index: int) -> None:
+        super().__init__()
+        self._lineup, self._index = lineup, index
+        self.switch = tool_button("", lambda: lineup.switch(index, self.switch.isChecked()))
+        self.switch.setCheckable(True)
+        self.switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.options_button = tool_button("Options", self.open_options, picture="options")
+        self.setLayout(row(self.switch, self.options_button, margins=(3, 1, 3, 1), gap=0))
+
+    def refresh(self, refusal: str | None) -> None:
+        entry, name = self._lineup.entries[self._index], self._lineup.names[self._index]
+        is_used, changes = entry.is_on and not refusal, entry.learner.changes()
+        if self._lineup.is_full and not entry.is_on:
+            refusal = f"At most {MOST_COMPARED} trees fit side by side. Switch another off first."
+        self.switch.setChecked(entry.is_on)
+        self.switch.setText(literal(name + (" •" if changes else "")))
+        self.switch.setIcon(icon("check" if is_used else "minus"))
+        self.switch.setAccessibleName(f"Compare {name}")
+        self.switch.setToolTip(tip("\n".join([refusal or entry.learner.summary, *changes])))
+        self.options_button.setAccessibleName(f"Options of {name}")
+        set_role(self, "chip-on" if is_used else "chip")
+
+    def open_options(self) -> None:
+        popup = OptionsPopup(self._lineup, self._index, self.window())
+        popup.move(self.mapToGlobal(QPoint(0, self.height() + 4)))
+        popup.show()
+
+
+class ChipBar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._lineup = workspace, workspace.lineup
+        self.chips: list[Chip] = []
+        self.add_button = button("Add learner", role="menu")
+        menu = QMenu(self)
+        for learner in LEARNERS:
+            add_action(
+                menu, literal(f"{learner.name}\t{learner.summary}"), partial(self._add, learner)
+            )
+        self.add_button.setMenu(menu)
+        self._row = row(self.add_button, gap=6)
+        self.setLayout(self._row)
+        self._lineup.changed.connect(self._refresh)
+        workspace.data.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(self, learner: type[Learner]) -> None:
+        self._lineup.add(learner())
+        self._row.activate()
+        self.chips[-1].open_options()
+
+    def _refresh(self) -> None:
+        entries, prepared = self._lineup.entries, self._workspace.data.current
+        while len(self.chips) > len(entries):
+            self.chips.pop().deleteLater()
+        while len(self.chips) < len(entries):
+            self.chips.append(Chip(self._lineup, len(self.chips)))
+            self._row.insertWidget(self._row.count() - 1, self.chips[-1])
+            self.chips[-1].show()
+        for chip, entry in zip(self.chips, entries, strict=True):
+            asked = prepared.question if prepared else None
+            chip.refresh(entry.learner.cannot_predict(asked.target, asked.task) if asked else None)
+        has_room = len(entries) < MOST_ENTRIES
+        self.add_button.setEnabled(has_room)
+        help = (
+            "Compare one more, such as CART with other options."
+            if has_room
+            else "Remove a learner first."
+        )
+        self.add_button.setToolTip(tip(help))

@@ -1,0 +1,143 @@
+"""One learner's pane: its name and score, then its tree or the reason that it has none."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QVBoxLayout, QWidget
+
+from workbench.core.wording import quoted, shortened
+from workbench.data.schema import Target
+from workbench.drawing.figure import Panel
+from workbench.evaluation.comparison import Result
+from workbench.state.tree_view import TreeView
+from workbench.state.workspace import Workspace
+from workbench.trees.words import swamped_class, why_single_leaf
+from workbench.ui.canvas.tree_canvas import TreeCanvas
+from workbench.ui.canvas.zoom_view import ZOOM_STEP
+from workbench.ui.menus import add_action
+from workbench.ui.style import icon
+from workbench.ui.widgets.banner import Banner
+from workbench.ui.widgets.parts import ElidedLabel, button, column, label, row, tip, tool_button
+
+_BAND_COUNTS = (2, 3, 4, 5)
+
+
+class Pane(QFrame):
+    export_requested = Signal(str)
+    copy_requested = Signal(str)
+    maximise_requested = Signal(str)
+
+    def __init__(self, result: Result, target: Target, workspace: Workspace) -> None:
+        super().__init__(minimumWidth=200)
+        self.setProperty("role", "panel")
+        self.result, self._workspace = result, workspace
+        self.canvas: TreeCanvas | None = None
+        self.summary, self.remark = ElidedLabel(role="muted"), Banner(closable=False)
+        self.buttons: dict[str, QToolButton] = {}
+        self._top = row(
+            label(result.name, "heading"), self.summary, margins=(10, 5, 4, 0), grow=self.summary
+        )
+        self._top.addStrut(26)
+        self._waiting = label(role="muted", wrap=True)
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._middle = QWidget()
+        self._middle.setLayout(column(None, self._waiting, None, margins=(16, 0, 16, 24), gap=12))
+        self._body = column(
+            self._top, self._middle, self.remark, margins=(2, 0, 2, 2), gap=0, grow=self._middle
+        )
+        self.setLayout(self._body)
+        if result.refusal:
+            self._offer_bands(target)
+
+    @property
+    def panel(self) -> Panel | None:
+        """What an export needs."""
+        if not (self.result.model and self.canvas):
+            return None
+        score = self.result.scores.headline if self.result.scores else ""
+        return Panel(self.result.model, self.result.name, score, self.canvas.tree_view.layout.view)
+
+    def show_result(self, result: Result, is_running: bool, is_stale: bool) -> None:
+        self.result = result
+        self.summary.setText("out of date" if is_stale and result.model else result.summary)
+        self._waiting.setText(
+            result.refusal or ("Growing…" if is_running else "Stopped before it was grown.")
+        )
+        self._middle.setEnabled(not is_stale)
+        if result.model and not self.canvas:
+            self._add_canvas(TreeView(result.name, result.model, self._workspace.jobs))
+
+    def set_maximised(self, is_maximised: bool) -> None:
+        if control := self.buttons.get("maximise"):
+            control.setIcon(icon("shrink" if is_maximised else "expand"))
+            control.setToolTip(
+                tip("Show the other trees" if is_maximised else "Show only this tree")
+            )
+
+    def discard(self) -> None:
+        if self.canvas:
+            self.canvas.tree_view.close()
+            if self._workspace.selection.tree_view is self.canvas.tree_view:
+                self._workspace.selection.select(None)
+        self.setParent(None)
+        self.deleteLater()
+
+    def _add_canvas(self, tree_view: TreeView) -> None:
+        canvas = self.canvas = TreeCanvas(tree_view, self._workspace.selection)
+        self._middle.hide()
+        self._body.insertWidget(1, canvas, 1)
+        name = self.result.name
+        self.buttons = {
+            "out": tool_button("Zoom out", partial(canvas.zoom_by, 1 / ZOOM_STEP), picture="minus"),
+            "in": tool_button("Zoom in", partial(canvas.zoom_by, ZOOM_STEP), picture="plus"),
+            "fit": tool_button("Zoom to all that is unfolded", canvas.show_all, text="Fit"),
+            "maximise": tool_button(
+                "Show only this tree", partial(self.maximise_requested.emit, name), picture="expand"
+            ),
+            "more": tool_button("More for this tree", picture="more"),
+        }
+        self._top.addLayout(row(*self.buttons.values(), gap=0))
+        menu = QMenu(self)
+        add_action(menu, "Fold to fit", canvas.fold_to_fit)
+        add_action(menu, "Unfold everything", partial(canvas.unfold_to, tree_view.model.tree.depth))
+        add_action(menu, "Fold to the first split", partial(canvas.unfold_to, 1))
+        add_action(menu, "Turn the tree", canvas.turn)
+        menu.addSeparator()
+        add_action(menu, "Export this tree…", partial(self.export_requested.emit, name))
+        add_action(menu, "Copy as an image", partial(self.copy_requested.emit, name))
+        self.buttons["more"].setMenu(menu)
+        self.buttons["more"].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        canvas.customContextMenuRequested.connect(partial(_pop_up, menu, canvas))
+        if reason := why_single_leaf(tree_view.model):
+            can_balance = swamped_class(tree_view.model) and not tree_view.model.settings["balance"]
+            self.remark.say(reason, "note", "Balance" if can_balance else "", self._balance)
+
+    def _balance(self) -> None:
+        lineup = self._workspace.lineup
+        if self.result.name in lineup.names:
+            index = lineup.names.index(self.result.name)
+            lineup.configure(index, replace(lineup.entries[index].learner, balance=True))
+            self._workspace.results.grow()
+
+    def _offer_bands(self, target: Target) -> None:
+        help = f"Turn {quoted(shortened(target.name, 60))} into classes of about equal size."
+        self.bands_button = button("Cut it into bands", role="menu", help=help)
+        menu = QMenu(self)
+        for count in _BAND_COUNTS:
+            add_action(menu, f"{count} bands of equal size", partial(self._cut, target.name, count))
+        self.bands_button.setMenu(menu)
+        layout = self._middle.layout()
+        assert isinstance(layout, QVBoxLayout)
+        layout.insertLayout(2, row(None, self.bands_button, None))
+
+    def _cut(self, target: str, n_bands: int) -> None:
+        self._workspace.data.cut_target(target, n_bands)
+        self._workspace.results.grow()
+
+
+def _pop_up(menu: QMenu, over: QWidget, at: QPoint) -> None:
+    menu.popup(over.mapToGlobal(at))

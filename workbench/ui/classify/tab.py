@@ -1,0 +1,132 @@
+"""The Classify tab: the controls, the verdict, the trees, and the scores below them."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from workbench.drawing.legend import Key
+from workbench.state.exporter import Exporter
+from workbench.state.workspace import Workspace
+from workbench.ui.classify.chips import ChipBar
+from workbench.ui.classify.export_dialog import ExportDialog
+from workbench.ui.classify.inspector import Inspector
+from workbench.ui.classify.invitation import Invitation
+from workbench.ui.classify.panes import Panes
+from workbench.ui.classify.results_table import results_view
+from workbench.ui.widgets.banner import Banner
+from workbench.ui.widgets.parts import button, column, combo, framed, label, row, splitter, tip
+from workbench.ui.widgets.tables import ROW_HEIGHT
+
+_FOLD_COUNTS = (10, 5, 3)
+_LOWER_HEIGHT = 5 * ROW_HEIGHT + 14
+
+
+class ClassifyTab(QWidget):
+    announced = Signal(str)
+    columns_requested = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._results = workspace, workspace.results
+        self.exporter = Exporter(workspace.jobs, workspace.preferences, self)
+        self.grow_action = self._action("&Grow and compare", "Ctrl+G")
+        self._export_action = self._action("&Export image…", "Ctrl+E")
+        self._copy_action = self._action("&Copy trees as an image", "Ctrl+Shift+C")
+        self.file_actions = [self.grow_action, self._export_action, self._copy_action]
+
+        self.chips = ChipBar(workspace)
+        self.folds = combo(
+            "Test by", "Each part of the rows is predicted by a tree grown on the others."
+        )
+        for count in _FOLD_COUNTS:
+            self.folds.addItem(f"{count}-fold cross-validation", count)
+        self.grow_button = button("Grow and compare", self.grow_action.trigger, "primary")
+        self.export_button = button("Export image…", self._export_action.trigger)
+        self.verdict, self.stale = label(wrap=True), Banner(closable=False)
+        self.verdict.setContentsMargins(2, 0, 0, 0)
+        self.panes, self.invitation = Panes(workspace), Invitation(workspace)
+        self.results_view, self.inspector = (
+            results_view(self._results),
+            Inspector(workspace.selection),
+        )
+        self._lay_out()
+
+        self.grow_action.triggered.connect(lambda: self._results.grow())
+        self._export_action.triggered.connect(lambda: self._export(None))
+        self._copy_action.triggered.connect(lambda: self._copy(None))
+        self.folds.activated.connect(lambda index: workspace.lineup.set_folds(_FOLD_COUNTS[index]))
+        self.panes.export_requested.connect(self._export)
+        self.panes.copy_requested.connect(self._copy)
+        self.invitation.columns_requested.connect(self.columns_requested)
+        self.exporter.finished.connect(self.announced)
+        self._results.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def legend_key(self) -> Key | None:
+        panels = self.panes.panels
+        return Key.of(panels[0].model) if panels else None
+
+    def _action(self, text: str, keys: str) -> QAction:
+        return QAction(text, self, shortcut=QKeySequence(keys))
+
+    def _lay_out(self) -> None:
+        scores = framed(column(self.results_view, margins=(4, 3, 4, 3)))
+        lower = splitter(Qt.Orientation.Horizontal, (scores, 11), (self.inspector, 9))
+        self._trees = splitter(Qt.Orientation.Vertical, (self.panes, 1), (lower, 1))
+        self._trees.setCollapsible(0, False)
+        self._trees.setStretchFactor(0, 1)
+        self._trees.setSizes([_LOWER_HEIGHT, _LOWER_HEIGHT])
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(self._trees)
+        test_by = row(label("Test by", "muted"), self.folds, margins=(12, 0, 4, 0))
+        controls = row(self.chips, test_by, self.grow_button, None, self.export_button)
+        parts = (controls, self.verdict, self.stale, self._pages)
+        self.setLayout(column(*parts, margins=(12, 10, 12, 0), grow=self._pages))
+
+    def _refresh(self) -> None:
+        results, has_trees = self._results, bool(self.panes.panels)
+        self._pages.setCurrentWidget(self._trees if results.report else self.invitation)
+        for control in (self.grow_action, self.grow_button):
+            control.setEnabled(not results.obstacle)
+        self.grow_button.setToolTip(
+            tip(results.obstacle or "Grow each learner’s tree, and test it.")
+        )
+        for control in (self._export_action, self._copy_action, self.export_button):
+            control.setEnabled(has_trees)
+        self.export_button.setToolTip(
+            tip("Save as PNG, SVG or PDF, or copy." if has_trees else "Grow trees first.")
+        )
+        self.verdict.setText(self._headline())
+        self.verdict.setVisible(results.report is not None and not results.staleness)
+        if results.report and results.obstacle:
+            self.stale.say(f"{results.obstacle} The trees below are from before.", "warning")
+        elif results.staleness:
+            text = f"Out of date: the {results.staleness} changed after these trees were grown."
+            self.stale.say(
+                text, "warning", "" if results.is_running else "Grow again", results.grow
+            )
+        else:
+            self.stale.hide()
+
+    def _headline(self) -> str:
+        report = self._results.report
+        if report is None:
+            return ""
+        if report.comparison.is_scored:
+            text = " ".join([report.verdict, *map(str, report.comparison.plan.notices)]).strip()
+            return text or "None of the chosen learners can predict this target."
+        if self._results.is_running:
+            return f"Growing the trees, then testing them by {report.comparison.plan}…"
+        return "Stopped before every tree was tested. Press “Grow and compare” to start again."
+
+    def _remark(self) -> str:
+        return self._results.report.verdict if self._results.report else ""
+
+    def _export(self, name: str | None) -> None:
+        ExportDialog(self.exporter, self.panes.panels, self._remark(), name, self).open()
+
+    def _copy(self, name: str | None) -> None:
+        panels = [panel for panel in self.panes.panels if name in (None, panel.name)]
+        self.exporter.copy(panels, "" if name else self._remark(), self.exporter.options)

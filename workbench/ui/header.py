@@ -1,0 +1,76 @@
+"""The band above the tabs: their names, what is open, and what is predicted."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QTabBar
+
+from workbench.core.wording import counted, shortened
+from workbench.data.columns import Kind, kind_of
+from workbench.data.schema import Task
+from workbench.state.data import DataState
+from workbench.ui.widgets.parts import ElidedLabel, combo, label, named, row
+
+_LONGEST_NAME = 60
+
+
+class Header(QFrame):
+    def __init__(self, data: DataState, tab_names: Sequence[str]) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self.hide()
+        self._data = data
+        self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Tabs")
+        for name in tab_names:
+            self.tabs.addTab(name)
+        self.facts = ElidedLabel(role="muted")
+        self.facts.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.facts.setContentsMargins(0, 0, 10, 0)
+        self.sheet = combo("Sheet", "The sheet of the workbook that is open.")
+        self.target = combo("Predict", "The column that the trees try to predict.")
+        self.task = combo(
+            "Kind of target", "Whether each value is a class, or an amount to estimate."
+        )
+        self.task.addItem("as classes", Task.CLASSIFY.value)
+        self.task.addItem("as a number", Task.REGRESS.value)
+        for box, least in ((self.sheet, 90), (self.target, 150)):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.setMinimumWidth(least)
+            box.setMaximumWidth(240)
+        self._sheet_label = label("Sheet", "muted")
+        parts = (self._sheet_label, self.sheet, label("Predict", "muted"), self.target, self.task)
+        self.setLayout(row(self.tabs, self.facts, *parts, margins=(10, 0, 12, 0), grow=self.facts))
+
+        self.sheet.activated.connect(self._open_sheet)
+        self.target.activated.connect(lambda index: data.set_target(self.target.itemData(index)))
+        self.task.activated.connect(lambda index: data.set_task(self.task.itemData(index)))
+        data.changed.connect(self._refresh)
+        data.settled.connect(self._refresh)
+
+    def _open_sheet(self, index: int) -> None:
+        if self._data.current and (table := self._data.current.table).path:
+            # It shows the open sheet until the other one has been read.
+            self.sheet.setCurrentIndex(table.sheets.index(table.sheet))
+            if table.sheets[index] != table.sheet:
+                self._data.open(table.path, table.sheets[index])
+
+    def _refresh(self) -> None:
+        if (prepared := self._data.current) is None:
+            return
+        table, question = prepared.table, prepared.question
+        sizes = counted(len(table.frame), "row"), counted(len(question.predictors), "predictor")
+        self.facts.setText("  ·  ".join([shortened(table.name, _LONGEST_NAME), *sizes]))
+        _offer(self.target, list(table.frame.columns), question.target)
+        _offer(self.sheet, table.sheets, table.sheet)
+        for widget in (self._sheet_label, self.sheet):
+            widget.setVisible(len(table.sheets) > 1)
+        self.task.setVisible(kind_of(table.frame[question.target]) is Kind.NUMERIC)
+        self.task.setCurrentIndex(self.task.findData(question.task.value))
+
+
+def _offer(box: QComboBox, names: Sequence[str], current: str | None) -> None:
+    box.clear()
+    for name in names:
+        box.addItem(shortened(name, _LONGEST_NAME), name)
+    box.setCurrentIndex(box.findData(current))
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)

@@ -1,0 +1,109 @@
+"""The menu bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from workbench import __version__
+from workbench.data.samples import SAMPLE_LIST
+from workbench.ui.widgets.parts import literal
+
+if TYPE_CHECKING:
+    from workbench.ui.main_window import MainWindow
+    from workbench.ui.work_area import WorkArea
+
+Keys = QKeySequence.StandardKey
+
+_TREE_HELP = """\
+Drag to pan. Turn the wheel, or pinch, to zoom.
+Click a card to read about it below.
+Double-click a card, or click its badge, to unfold or fold it.
+
+Arrow keys move from card to card, and Space unfolds or folds.
++ and − zoom, 0 shows all that is unfolded, and Home folds the tree to fit again."""
+
+
+def add_action(
+    menu: QMenu, text: str, action: Callable[[], object], keys: Keys | str | None = None
+) -> QAction:
+    made = menu.addAction(text)
+    made.triggered.connect(lambda _checked=False: action())
+    if keys:
+        made.setShortcut(QKeySequence(keys))
+    return made
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self.file, self.edit, self.view, self.help = map(
+            window.menuBar().addMenu, ("&File", "&Edit", "&View", "&Help")
+        )
+        add_action(self.file, "&Open…", window.browse, Keys.Open)
+        self._recent = self.file.addMenu("Open &recent")
+        samples = self.file.addMenu("Open a &sample")
+        for sample in SAMPLE_LIST:
+            add_action(samples, literal(sample.title), partial(window.open_file, sample.path))
+        self._before_quit = self.file.addSeparator()
+        add_action(self.file, "&Quit", window.close, "Ctrl+Q")
+        self._stop = add_action(
+            self.edit, "&Cancel running work", window.jobs.cancel_visible, "Esc"
+        )
+        dark = add_action(self.view, "&Dark theme", self._switch_theme)
+        dark.setCheckable(True)
+        dark.setChecked(window.preferences.theme == "dark")
+        add_action(
+            self.help,
+            "&Moving around a tree",
+            partial(self._tell, "Moving around a tree", _TREE_HELP),
+        )
+        about = (
+            f"Tree Workbench {__version__}\n\nDecision trees that you can read, compare and show."
+        )
+        add_action(self.help, "&About", partial(self._tell, "About", about))
+        window.preferences.recent_changed.connect(self._list_recent)
+        window.jobs.changed.connect(self._enable_stop)
+        self._list_recent()
+        self._enable_stop()
+
+    def attach(self, area: WorkArea) -> None:
+        """Add what needs the tabs."""
+        self.file.insertSeparator(self._before_quit)
+        self.file.insertActions(self._before_quit, area.classify.file_actions)
+        history = area.workspace.data.history
+        undo, redo = history.createUndoAction(self.edit), history.createRedoAction(self.edit)
+        undo.setShortcuts(Keys.Undo)
+        redo.setShortcuts(Keys.Redo)
+        self.edit.insertActions(self._stop, [undo, redo])
+        self.edit.insertSeparator(self._stop)
+        self.view.addSeparator()
+        for index, name in enumerate(area.tab_names):
+            show = partial(area.header.tabs.setCurrentIndex, index)
+            action = add_action(self.view, f"&{name}", show, f"Ctrl+{index + 1}")
+            action.setEnabled(False)
+            area.workspace.data.opened.connect(partial(action.setEnabled, True))
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        paths = self._window.preferences.recent_files
+        for path in paths:
+            add_action(self._recent, literal(str(path)), partial(self._window.open_file, path))
+        self._recent.setEnabled(bool(paths))
+
+    def _enable_stop(self) -> None:
+        self._stop.setEnabled(self._window.jobs.current is not None)
+
+    def _switch_theme(self) -> None:
+        self._window.preferences.set_dark(self._window.preferences.theme != "dark")
+
+    def _tell(self, title: str, text: str) -> None:
+        box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()

@@ -1,0 +1,52 @@
+"""The legend and the class bar, as widgets."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.drawing.legend import Key, Legend
+from workbench.drawing.paint import paint_bar
+from workbench.drawing.text import Type
+from workbench.ui.style import current_theme
+from workbench.ui.widgets.parts import tip
+
+_STYLE = Type(12)
+
+
+class LegendStrip(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Legend")
+        self.key: Key | None = None
+
+    def show_key(self, key: Key | None) -> None:
+        self.key = key
+        self.setToolTip(tip(", ".join(list(key.classes.values())[:60])) if key else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.key:
+            legend = Legend(self.key, _STYLE, self.width(), most_lines=1)
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                corner = QPointF(0, (self.height() - _STYLE.line_height) // 2)
+                legend.paint(painter, corner, current_theme())
+
+
+class ShareBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(8)
+        self._shares: Sequence[float] = ()
+        self._is_regression = False
+
+    def show_shares(self, shares: Sequence[float], is_regression: bool) -> None:
+        self._shares, self._is_regression = shares, is_regression
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_bar(
+                painter, QRectF(self.rect()), self._shares, self._is_regression, current_theme()
+            )

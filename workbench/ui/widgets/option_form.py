@@ -1,0 +1,84 @@
+"""A form made from option declarations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from workbench.core.errors import InputError
+from workbench.core.options import Configurable, Option
+from workbench.ui.widgets.parts import column, combo, label, tip
+
+
+class OptionForm(QWidget):
+    """`value` is always valid: a field that is not keeps its last good value, and says why."""
+
+    changed = Signal(object)
+
+    def __init__(self, value: Configurable) -> None:
+        super().__init__()
+        self.value: Any = value
+        self.fields: dict[str, QWidget] = {}
+        self.form = QFormLayout(horizontalSpacing=14, verticalSpacing=6)
+        self.error = label(role="error", wrap=True)
+        self._errors: dict[str, str] = {}
+        for name, option in value.options().items():
+            if len(option.choices) != 1:
+                self._add_field(name, option)
+        self.setLayout(column(self.form, self.error))
+        self.show_value(value)
+
+    def show_value(self, value: Configurable) -> None:
+        self.value = value
+        self._errors.clear()
+        for name, field in self.fields.items():
+            setting = getattr(value, name)
+            if isinstance(field, QComboBox):
+                field.setCurrentIndex(field.findData(setting))
+            elif isinstance(field, QCheckBox):
+                field.setChecked(setting)
+            elif isinstance(field, QLineEdit):
+                field.setText("" if setting is None else str(setting))
+        self._refresh()
+
+    def _add_field(self, name: str, option: Option) -> None:
+        field: QWidget
+        if option.choices:
+            field = combo(option.label)
+            for choice, words in option.choices.items():
+                field.addItem(words[0].upper() + words[1:], choice)
+            field.activated.connect(lambda index: self._set(name, list(option.choices)[index]))
+        elif option.kind is bool:
+            field = QCheckBox()
+            field.clicked.connect(lambda: self._set(name, not getattr(self.value, name)))
+        else:
+            field = QLineEdit(placeholderText=option.none_means or "")
+            field.textEdited.connect(lambda text: self._set(name, option.parse(text)))
+        caption = label(option.label)
+        field.setAccessibleName(option.label)
+        field.setMinimumWidth(180)
+        for widget in (caption, field):
+            widget.setToolTip(tip(option.help))
+        self.form.addRow(caption, field)
+        self.fields[name] = field
+
+    def _set(self, name: str, setting: object) -> None:
+        try:
+            self.value = replace(self.value, **{name: setting})
+        except InputError:
+            option = self.value.options()[name]
+            self._errors[name] = f"{option.label} must be {option.allowed}."
+        else:
+            self._errors.pop(name, None)
+            self.changed.emit(self.value)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for name, field in self.fields.items():
+            self.form.setRowVisible(field, self.value.applies(name))
+        errors = [text for name, text in self._errors.items() if self.value.applies(name)]
+        self.error.setText(" ".join(errors))
+        self.error.setVisible(bool(errors))

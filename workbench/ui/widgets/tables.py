@@ -1,0 +1,103 @@
+"""Tables of text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from workbench.ui.style import current_theme
+from workbench.ui.widgets.parts import named, tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+ROW_HEIGHT = 26
+_COLUMNS_FITTED, _ROWS_FITTED, _LONGEST_FITTED = 60, 40, 40
+
+# Looked up once: Qt asks for every role of every cell, and comparing enums is slow.
+DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
+FOREGROUND, CHECKED = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.CheckStateRole.value
+ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+
+
+class TextModel(QAbstractTableModel):
+    """Subclasses say what each cell reads; this answers Qt's many questions about it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headings: Sequence[tuple[str, str]] = ()
+        """Each column's label and help."""
+        self.n_rows = 0
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def explanation(self, row: int, column: int) -> str:
+        return self.text(row, column)
+
+    def is_number(self, column: int) -> bool:
+        return False
+
+    def is_muted(self, row: int, column: int) -> bool:
+        return False
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.n_rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == ALIGNMENT:
+            return RIGHT if self.is_number(index.column()) else LEFT
+        if role == FOREGROUND and self.is_muted(index.row(), index.column()):
+            return QColor(current_theme().muted)
+        if role == TOOLTIP:
+            return tip(self.explanation(index.row(), index.column()))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return {DISPLAY: f"{section + 1:,}", ALIGNMENT: RIGHT}.get(role)
+        if section >= len(self.headings):
+            return None
+        if role == ALIGNMENT:
+            return RIGHT if self.is_number(section) else LEFT
+        text, help = self.headings[section]
+        return text if role == DISPLAY else tip(help) if role == TOOLTIP else None
+
+
+def table_view(model: TextModel, name: str) -> QTableView:
+    view = named(QTableView(showGrid=False, wordWrap=False), name)
+    view.setTabKeyNavigation(False)
+    model.setParent(view)
+    view.setModel(model)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    view.horizontalHeader().setHighlightSections(False)
+    rows = view.verticalHeader()
+    rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    rows.setMinimumSectionSize(ROW_HEIGHT)
+    rows.setDefaultSectionSize(ROW_HEIGHT)
+    rows.hide()
+    return view
+
+
+def fit_columns(view: QTableView) -> None:
+    """From the first few rows, and for the first few columns: Qt's own way reads them all."""
+    model, metrics = view.model(), view.fontMetrics()
+    assert isinstance(model, TextModel)
+    for column, (heading, _) in enumerate(model.headings[:_COLUMNS_FITTED]):
+        texts = [
+            heading,
+            *(model.text(row, column) for row in range(min(model.n_rows, _ROWS_FITTED))),
+        ]
+        widest = metrics.horizontalAdvance(max(texts, key=len)[:_LONGEST_FITTED])
+        view.setColumnWidth(
+            column, max(widest, metrics.horizontalAdvance(heading[:_LONGEST_FITTED])) + 28
+        )

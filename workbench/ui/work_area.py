@@ -1,0 +1,36 @@
+"""The tabs, once a file is open."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.state.workspace import Workspace
+from workbench.ui.classify.tab import ClassifyTab
+from workbench.ui.header import Header
+from workbench.ui.preprocess.tab import PreprocessTab
+from workbench.ui.widgets.legend import LegendStrip
+from workbench.ui.widgets.status import StatusStrip
+
+
+class WorkArea(QStackedWidget):
+    tab_names = ("Preprocess", "Classify")
+
+    def __init__(self, workspace: Workspace, status: StatusStrip) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.preprocess, self.classify = PreprocessTab(workspace), ClassifyTab(workspace)
+        self.header, self.legend = Header(workspace.data, self.tab_names), LegendStrip()
+        self._tabs = (self.preprocess, self.classify)
+        for tab in self._tabs:
+            self.addWidget(tab)
+        status.add_legend(self.legend)
+
+        self.header.tabs.currentChanged.connect(self.setCurrentIndex)
+        self.currentChanged.connect(self.header.tabs.setCurrentIndex)
+        self.currentChanged.connect(self._show_legend)
+        workspace.results.changed.connect(self._show_legend)
+        self.classify.announced.connect(status.say)
+        self.classify.columns_requested.connect(lambda: self.setCurrentWidget(self.preprocess))
+        self.classify.grow_action.triggered.connect(lambda: self.setCurrentWidget(self.classify))
+        self.setCurrentWidget(self.classify)
+
+    def _show_legend(self) -> None:
+        self.legend.show_key(self._tabs[self.currentIndex()].legend_key)
