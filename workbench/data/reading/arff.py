@@ -21,7 +21,7 @@ from workbench.data.reading.arff_syntax import (
     without_comment,
 )
 from workbench.data.reading.arff_values import declared_column
-from workbench.data.reading.decoding import read_text
+from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import Texts, columns_of
 from workbench.data.reading.names import unique_names
@@ -65,7 +65,7 @@ def _lines(stream: io.BytesIO, first: int) -> Lines:
             yield number, line
 
 
-def _count_rows(text: bytearray, start: int) -> int:
+def _count_rows(text: Utf8, start: int) -> int:
     """Blank lines and comments count too, so this leaves a margin."""
     blocks = range(start, len(text), 1 << 22)
     return int(0.999 * sum(text.count(b"\n", block, block + blocks.step) for block in blocks))

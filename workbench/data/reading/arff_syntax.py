@@ -90,7 +90,7 @@ def _words(line: str) -> list[str]:
     if "'" not in line and '"' not in line:
         return [word.strip() for word in line.split(",")] if "," in line else line.split()
     found = _scan(_AT_COMMAS, line + ",") or []
-    if len(found) < 2:
+    if len(found) == 1 or (not found and "," not in re.sub(_QUOTED, "", line)):
         found = _scan(_AT_SPACES, line.strip() + " ") or found
     if not found:
         raise InputError("a quote is never closed, or is not followed by a comma")

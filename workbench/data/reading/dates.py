@@ -8,11 +8,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Floats, Indices, Texts, as_numpy, matches
+from workbench.data.reading.grid import TEXT, Floats, Indices, Texts, as_numpy, cast_all, matches
 from workbench.data.reading.parsed import Parsed, better_of
 
 NO_DATE = np.datetime64("NaT", "us")
 
+_TO_MOMENT = pc.CastOptions.safe(pa.timestamp("us"))
+_SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 _FIRST_SHORT_YEAR = 1940
 _MONTH_NAMES = (
     "jan january januar janv janvier ene enero",
@@ -58,11 +60,7 @@ _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 def iso_dates(text: Texts) -> NDArray[np.datetime64] | None:
     """The quick way, for a column with nothing but ISO 8601 dates without a zone."""
-    try:
-        text.slice(0, 8).cast(pa.timestamp("us"))
-        return as_numpy(text.cast(pa.timestamp("us")))
-    except pa.ArrowInvalid:
-        return None
+    return cast_all(text, _TO_MOMENT)
 
 
 def parse_dates(
@@ -83,6 +81,10 @@ def parse_dates(
         elif not np.array_equal(parsed.values, other, equal_nan=True):
             parsed.in_doubt = True
             parsed.findings.append(Finding(Topic.GUESSED_ORDER, [_ORDER_WORDS[order]]))
+    if requested:
+        serial = matches(text, r"^\d{5}(?:\.\d+)?$")
+        seconds = as_numpy(text.filter(serial).cast(pa.float64())) * 86_400
+        parsed.values[serial] = _SERIAL_ZERO + seconds.round().astype("timedelta64[s]")
     if (parts["year"] < 100).any():
         span = [str(_FIRST_SHORT_YEAR), str(_FIRST_SHORT_YEAR + 99)]
         parsed.findings.append(Finding(Topic.SHORT_YEARS, span))

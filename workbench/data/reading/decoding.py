@@ -15,13 +15,15 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _BLOCK = 1 << 20
 _DOS_END_OF_FILE = b"\n\x1a"
 
+Utf8 = bytes | bytearray
 
-def read_text(
-    path: Path, encoding: str | None, progress: Progress
-) -> tuple[bytearray, list[Notice]]:
+
+def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[Utf8, list[Notice]]:
     """The text as UTF-8 with \\n line ends and no byte-order mark. It ends with a line end."""
     raw = path.read_bytes().removesuffix(_DOS_END_OF_FILE)
     used = encoding or _detect(raw)
+    if not encoding and used == "ascii" and raw.endswith(b"\n") and b"\r" not in raw:
+        return raw, []
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(used)(), translate=True)
     text = bytearray()
     # In blocks, because decoding holds the GIL.

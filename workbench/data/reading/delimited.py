@@ -12,16 +12,18 @@ from workbench.core.limits import MAX_ROWS, check_table_size
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
-from workbench.data.reading.decoding import read_text
+from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, ROWS_WORTH_THREADS, Contents
-from workbench.data.reading.grid import TEXT, Cells, Grid, matches, tidy
+from workbench.data.reading.grid import TEXT, Cells, Grid, matches
 from workbench.data.reading.kinds import Habits
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.records import Batch, irregular_batches, is_well_quoted, regular_batch
 
-_BLOCK = 1 << 21
+_BLOCK = 1 << 20
+# Each column of each block has a fixed cost, so wide files get longer blocks.
+_COLUMNS_PER_BLOCK = 20
 _DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\n\x80-\xff])"?[,;\t]*(?=\n)')
 _OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
 
@@ -33,7 +35,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     delimiter = overrides.delimiter
     if declared := _DELIMITER_LINE.match(text):
         delimiter = delimiter or declared[1].decode()
-        del text[: declared.end()]  # Its line end stays, so that line numbers hold.
+        text = text[declared.end() :]  # Its line end stays, so that line numbers hold.
     sample = text[: text.find(b"\n", SAMPLE_BYTES) + 1 or None][:_BLOCK].decode(errors="ignore")
     if _OTHER_NOTATION.match(sample):
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
@@ -48,8 +50,8 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     return contents
 
 
-def _batches(text: bytearray, delimiter: str, width: int, progress: Progress) -> list[Batch]:
-    spans = list(_spans(text))
+def _batches(text: Utf8, delimiter: str, width: int, progress: Progress) -> list[Batch]:
+    spans = list(_spans(text, _BLOCK * min(1 + width // _COLUMNS_PER_BLOCK, 16)))
     view = memoryview(text)
     _check_size(text, spans, width)
 
@@ -82,11 +84,11 @@ def _batches(text: bytearray, delimiter: str, width: int, progress: Progress) ->
     return batches
 
 
-def _spans(text: bytearray) -> Iterator[Span]:
+def _spans(text: Utf8, size: int = _BLOCK) -> Iterator[Span]:
     """Runs of whole lines, ending outside quotes where that can be told."""
     start = 0
     while start < len(text):
-        end = text.find(b"\n", start + _BLOCK) + 1 or len(text)
+        end = text.find(b"\n", start + size) + 1 or len(text)
         if text.find(b'"', start, end) >= 0:
             is_open, limit = _count(text, '"', (start, end)) % 2, end + SAMPLE_BYTES
             while is_open and (quote := text.find(b'"', end, limit)) >= 0:
@@ -96,15 +98,15 @@ def _spans(text: bytearray) -> Iterator[Span]:
         start = end
 
 
-def _count(text: bytearray, character: str, span: Span) -> int:
+def _count(text: Utf8, character: str, span: Span) -> int:
     return int(np.count_nonzero(np.frombuffer(text, np.uint8)[slice(*span)] == ord(character)))
 
 
-def _count_lines(text: bytearray, spans: list[Span]) -> int:
+def _count_lines(text: Utf8, spans: list[Span]) -> int:
     return sum(_count(text, "\n", span) for span in spans)
 
 
-def _check_size(text: bytearray, spans: list[Span], width: int) -> None:
+def _check_size(text: Utf8, spans: list[Span], width: int) -> None:
     """Refuse early what is far past a limit. The exact count needs the rows."""
     lines = _count_lines(text, spans)
     if text.find(b'"') < 0 or lines > 2 * MAX_ROWS:
@@ -125,13 +127,13 @@ def _grid(batches: list[Batch], progress: Progress) -> Grid:
                 batch.columns[index] = None  # So that the text is not held twice.
             else:
                 pieces.append(pa.nulls(len(batch.field_counts), TEXT))
-        return Cells(tidy(pa.concat_arrays(pieces) if len(pieces) > 1 else pieces[0]))
+        return Cells(pa.concat_arrays(pieces) if len(pieces) > 1 else pieces[0])
 
     large = len(field_counts) >= ROWS_WORTH_THREADS
     return Grid(map_in_threads(join, range(width), worthwhile=large), field_counts)
 
 
-def _swallowed_rows(grid: Grid, text: bytearray, delimiter: str) -> Iterator[Notice]:
+def _swallowed_rows(grid: Grid, text: Utf8, delimiter: str) -> Iterator[Notice]:
     """Two stray quotes make valid CSV in which one cell holds the rows between them."""
     if len(grid.columns) < 2 or _count_lines(text, list(_spans(text))) == len(grid.fill):
         return

@@ -21,6 +21,7 @@ Row: TypeAlias = tuple[str | None, ...]
 TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)
 
+_CHEAP_TO_FAIL = 250
 # Every kind of space, and the invisible marks that pasting leaves behind.
 _PADDING = pc.TrimOptions(
     " \t\r\n\v\f\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
@@ -66,9 +67,25 @@ class Grid:
 
 def tidy(text: Texts) -> Texts:
     """Trim each cell, and make the empty ones null."""
-    text = pc.utf8_trim(text, options=_PADDING)
-    has_text = pc.binary_length(text).cast(pa.bool_())
-    return pc.if_else(has_text, text, NO_TEXT) if has_text.false_count else text
+    bounds, data = bytes_of(text)
+    # As signed bytes, everything beyond ASCII is negative.
+    if data.view(np.int8).min(initial=127) <= ord(" "):
+        text = pc.utf8_trim(text, options=_PADDING)
+        bounds, _ = bytes_of(text)
+    has_text = bounds[1:] != bounds[:-1]
+    if np.count_nonzero(has_text) + text.null_count == len(text):
+        return text
+    validity = pa.py_buffer(np.packbits(has_text, bitorder="little"))
+    return pa.Array.from_buffers(
+        TEXT, len(text), [validity, pa.py_buffer(bounds), text.buffers()[2]]
+    )
+
+
+def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Where each cell starts and ends, and the bytes of all: far quicker to search than cells."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(text) + 1, 8 * text.offset)
+    return bounds, np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
 
 
 def columns_of(rows: Sequence[Sequence[str | None]], width: int) -> list[Texts]:
@@ -89,6 +106,17 @@ def text_of(values: Any) -> Cells:
     if pa.types.is_timestamp(array.type):
         text = pc.replace_substring_regex(text, r"( 00:00:00)?(\.0+)?$", "")
     return Cells(text, as_numpy(text.is_valid()) if pa.types.is_floating(array.type) else None)
+
+
+def cast_all(text: Texts, options: Any) -> NDArray[Any] | None:
+    """The cells as another type, if every one of them casts."""
+    try:
+        # A cast that fails is slow, as it words an error for every cell.
+        for part in (text.slice(0, 8), text) if len(text) > _CHEAP_TO_FAIL else (text,):
+            values = pc.call_function("cast", [part], options)
+    except pa.ArrowInvalid:
+        return None
+    return as_numpy(values)
 
 
 def as_numpy(array: Any) -> NDArray[Any]:

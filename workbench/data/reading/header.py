@@ -3,7 +3,9 @@
 import re
 from itertools import pairwise
 
-from workbench.data.reading.grid import Row
+import numpy as np
+
+from workbench.data.reading.grid import Indices, Row
 from workbench.data.reading.survey import Look, Survey, filled, look_of
 
 _PERIOD = re.compile(r"(?P<year>(?:19|20)\d\d)|\d+[-/.]\d+[-/.]\d+")
@@ -13,6 +15,19 @@ def find_start(survey: Survey) -> tuple[int, bool]:
     """The grid row where the table starts, and whether it is a header."""
     position, is_header = _above_values(survey) if survey.value_columns else _above_words(survey)
     return int(survey.indices[position]), is_header
+
+
+def find_units(survey: Survey, header: int) -> Indices:
+    """The row below the header, if it has words over the numbers and little else: kg, %, cm."""
+    below = survey.indices[:-2][survey.indices[:-2] == header + 1]
+    if not len(below) or survey.usual_fill < 2:
+        return below[:0]
+    row = survey.rows[int(np.searchsorted(survey.indices, header + 1))]
+    looks, cells = survey.looks(row), filled(row)
+    worded = Look.VALUE not in looks and (Look.WORDS in looks or set(cells) == {"-"})
+    unlabelled = len(cells) == len(looks) - looks.count(Look.BLANK)
+    bracketed = all(cell[0] in "([-" for cell in cells)
+    return below if worded and (unlabelled or bracketed) else below[:0]
 
 
 def _above_values(survey: Survey) -> tuple[int, bool]:

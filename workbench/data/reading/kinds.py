@@ -13,7 +13,17 @@ from workbench.data.columns import Kind
 from workbench.data.reading import markers, numbers
 from workbench.data.reading.dates import iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Cells, Floats, Indices, Mask, Texts, among, matches
+from workbench.data.reading.grid import (
+    NO_TEXT,
+    Cells,
+    Floats,
+    Indices,
+    Mask,
+    Texts,
+    among,
+    bytes_of,
+    matches,
+)
 from workbench.data.reading.labels import read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
@@ -80,10 +90,8 @@ def _read_plain(
     if kind in (None, Kind.NUMERIC) and (values := numbers.plain_numbers(text)) is not None:
         if cells.stored is not None and cells.stored.sum() == len(text) - text.null_count:
             return Column(values)
-        if kind is None and numbers.first_code(text, values):
-            return None
-        if not _has_point(text):
-            return Column(values)
+        if not numbers.has_point(text):
+            return None if kind is None and numbers.first_code(text, values) else Column(values)
         in_doubt = numbers.may_be_thousands(text)
         if overrides.decimal == "," or (in_doubt and habits.decimal):
             return None
@@ -93,15 +101,10 @@ def _read_plain(
     return None
 
 
-def _has_point(text: Texts) -> bool:
-    """Looks through the bytes at once, which is several times quicker than cell by cell."""
-    _, offsets, data = text.buffers()
-    start, end = np.frombuffer(offsets, np.int64)[[text.offset, text.offset + len(text)]]
-    return bool(end > start and (np.frombuffer(data, np.uint8)[start:end] == ord(".")).any())
-
-
 def _may_hold_values(tally: Tally) -> bool:
-    return bool(matches(tally.distinct, _DIGIT_NEAR_START).any())
+    _, data = bytes_of(tally.distinct)
+    has_digit = ((data >= ord("0")) & (data <= ord("9"))).any()
+    return bool(has_digit and matches(tally.distinct, _DIGIT_NEAR_START).any())
 
 
 def _read_values(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -79,12 +80,13 @@ def _is_prose(tally: Tally, kept: Mask) -> bool:
 
 
 def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
-    """Spellings that differ in case or spacing alone go under the commonest of them."""
-    labels = tally.distinct.to_pylist()
+    """Spellings that differ in case, spacing or width alone go under the commonest of them."""
+    labels = [normalize("NFC", label) for label in tally.distinct.to_pylist()]
     counts = tally.counts.tolist()
     spellings: dict[str, list[int]] = {}
     for index in np.flatnonzero(~missing).tolist():
-        spellings.setdefault(" ".join(labels[index].lower().split()), []).append(index)
+        key = " ".join(normalize("NFKC", labels[index]).lower().split())
+        spellings.setdefault(key, []).append(index)
     groups = {
         labels[min(group, key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))]: group
         for group in spellings.values()

@@ -12,7 +12,7 @@ from workbench.data.notices import Notice
 from workbench.data.reading.findings import MOST_NAMED, excerpt
 from workbench.data.reading.frame import Contents
 from workbench.data.reading.grid import Grid, Indices, Row, among, as_numpy
-from workbench.data.reading.header import find_start
+from workbench.data.reading.header import find_start, find_units
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.notes import count_notes
 from workbench.data.reading.survey import Survey, filled, survey_of
@@ -31,6 +31,10 @@ def find_table(grid: Grid, header_row: int | None) -> Contents:
     body = occupied[occupied >= start + has_header]
     headings = grid.rows(np.array([start]))[0] if has_header else (None,) * len(grid.columns)
     notices = _left_out(grid, occupied[occupied < start], "title row")
+    if has_header:
+        units = find_units(survey, start)
+        notices += _left_out(grid, units, "units row")
+        body = body[len(units) :]
     body, dropped = _data_rows(grid, survey, body, headings)
     if not len(body):
         raise NoRows("It has a header but no data rows.")
@@ -79,7 +83,7 @@ def _data_rows(
 
 
 def _without(rows: Indices, dropped: Indices) -> Indices:
-    return np.delete(rows, np.searchsorted(rows, dropped))
+    return np.delete(rows, np.searchsorted(rows, dropped)) if len(dropped) else rows
 
 
 def _repeated_headers(grid: Grid, body: Indices, headings: Row) -> Indices:

@@ -1,6 +1,7 @@
 """A name of its own for every column."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from workbench.data.notices import Notice
 from workbench.data.reading.findings import excerpts
@@ -8,7 +9,7 @@ from workbench.data.reading.findings import excerpts
 
 def unique_names(headings: Sequence[str | None]) -> tuple[list[str], list[Notice]]:
     """Keep the headings as typed, on one line, and make up names for blanks and repeats."""
-    typed = [" ".join((heading or "").split()) for heading in headings]
+    typed = [" ".join(normalize("NFC", heading or "").split()) for heading in headings]
     taken = set(typed)
     copies: dict[str, int] = {}
     names, made_up = [], []

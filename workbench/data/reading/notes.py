@@ -9,7 +9,7 @@ from workbench.data.reading.survey import Look, Survey, filled, look_of
 
 _MOST_NOTES = 40
 _NOTE_OPENING = re.compile(
-    r"(?i)[*†©]|# |(?:notes?|sources?|quelle|generated|exported|printed|prepared|end of)\b"
+    r"(?i)[*†©`]|# |(?:notes?|sources?|quelle|generated|exported|printed|prepared|end of)\b"
     r"|\(?\d+ (?:rows?|records?)\b"
 )
 _SENTENCE_WORDS = 4

@@ -7,7 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Floats, Indices, Texts, as_numpy, matches
+from workbench.data.reading.grid import (
+    Floats,
+    Indices,
+    Texts,
+    as_numpy,
+    bytes_of,
+    cast_all,
+    matches,
+)
 from workbench.data.reading.parsed import Parsed, better_of
 
 CURRENCY = (
@@ -16,30 +24,34 @@ CURRENCY = (
 )
 _MAYBE_THOUSANDS = r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$"
 _PROBED_CELLS = 8
+_TO_FLOAT = pc.CastOptions.safe(pa.float64())
 
 
 def plain_numbers(text: Texts) -> Floats | None:
     """The quick way, for a column with nothing but finite numbers as programs write them."""
-    try:
-        # A cast that fails is slow, as it words an error for every cell.
-        text.slice(0, _PROBED_CELLS).cast(pa.float64())
-        values: Floats = as_numpy(text.cast(pa.float64()))
-    except pa.ArrowInvalid:
+    values = cast_all(text, _TO_FLOAT)
+    if values is None:
         return None
-    return values if np.isfinite(values).sum() == len(text) - text.null_count else None
+    finite = np.count_nonzero(np.isfinite(values))
+    return values if finite == len(text) - text.null_count else None
 
 
 def first_code(text: Texts, values: Floats) -> str | None:
     """A cell that would not survive as a number: leading zeros, or too many digits."""
-    suspects = pc.starts_with(text, "0")
-    if (huge := values >= 2.0**53).any():
-        suspects = pc.or_(suspects, pa.array(huge))
-    if not suspects.true_count:
+    bounds, data = bytes_of(text)
+    if len(data) <= len(text) - text.null_count:
+        return None
+    first_bytes = data.take(bounds[:-1] - bounds[0], mode="clip")
+    suspects = (first_bytes == ord("0")) & (bounds[1:] - bounds[:-1] > 1) | (values >= 2.0**53)
+    if not suspects.any():
         return None
     text = text.filter(suspects)
-    text = text.filter(pc.ascii_is_decimal(text))
-    text = text.filter(pc.greater(pc.binary_length(text), pa.scalar(1, pa.int64())))
-    return text[0].as_py() if len(text) else None
+    codes = text.filter(pc.ascii_is_decimal(text))
+    return codes[0].as_py() if len(codes) else None
+
+
+def has_point(text: Texts) -> bool:
+    return bool((bytes_of(text)[1] == ord(".")).any())
 
 
 def may_be_thousands(text: Texts) -> bool:

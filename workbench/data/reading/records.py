@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
-from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches
+from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches, tidy
 
 _CELLS_PER_BATCH = 100_000
 
@@ -47,14 +47,12 @@ def regular_batch(block: memoryview, delimiter: str, width: int) -> Batch | None
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, TEXT), null_values=[], check_utf8=False
-            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
     (batch,) = table.combine_chunks().to_batches()
-    return Batch(batch.columns, np.full(len(batch), width))
+    return Batch([tidy(text) for text in batch.columns], np.full(len(batch), width))
 
 
 def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[Batch]:
@@ -73,7 +71,9 @@ def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -
 
 def _batch(rows: list[list[str]], width: int) -> Batch:
     check_table_size(len(rows), width)
-    return Batch(columns_of(rows, width), np.fromiter(map(len, rows), np.intp))
+    return Batch(
+        [tidy(text) for text in columns_of(rows, width)], np.fromiter(map(len, rows), np.intp)
+    )
 
 
 def _rows(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[list[str]]:

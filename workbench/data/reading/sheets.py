@@ -1,7 +1,7 @@
 """One sheet of a workbook as a grid."""
 
 import datetime as dt
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,11 @@ from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
 from workbench.data.reading.frame import READ_SHARE
-from workbench.data.reading.grid import TEXT, Cells, Grid, Mask, Texts, as_numpy, tidy
+from workbench.data.reading.grid import TEXT, Cells, Floats, Grid, Mask, Texts, tidy
 
 _CELLS_PER_BATCH = 50_000
-_FEWEST_ROWS_PER_BATCH = 100
+_NUMBER, _WORDS, _OTHER = range(3)
+_PLAIN_TYPES = {float: _NUMBER, int: _NUMBER, str: _WORDS, type(None): _WORDS}
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 
@@ -30,40 +31,34 @@ def grid_of(
     check_table_size(height, sheet.width)
     # The rows start at the top of the sheet, the columns at the first one in use.
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
-    step = max(_CELLS_PER_BATCH // sheet.width, _FEWEST_ROWS_PER_BATCH)
-    batches: list[list[tuple[Texts, Mask]]] = []
+    step = max(_CELLS_PER_BATCH // sheet.width, 1)
+    texts, masks = list[Texts](), list[Mask]()
     while batch := [row[-sheet.width :] for row in islice(rows, step)]:
-        share = len(batches) * step / height
-        progress.report(READ_SHARE * (1 + share) / 2, "Reading the rows")
-        batches.append([_converted(values) for values in zip(*batch, strict=True)])
-    columns = [
-        Cells(pa.concat_arrays([text for text, _ in parts]), np.concatenate([s for _, s in parts]))
-        for parts in zip(*batches, strict=True)
-    ]
+        progress.report(READ_SHARE * (1 + len(texts) * step / height) / 2, "Reading the rows")
+        text, stored = _converted(list(chain.from_iterable(batch)))
+        texts.append(text)
+        masks.append(stored)
+    text, stored = pa.concat_arrays(texts), np.concatenate(masks)
+    places = np.arange(0, len(text), sheet.width)
+    columns = [Cells(text.take(places + i), stored[i :: sheet.width]) for i in range(sheet.width)]
     notices = _fill_merges(columns, merges, sheet.start[1])
     return Grid(columns), notices
 
 
-def _converted(values: tuple[Any, ...]) -> tuple[Texts, Mask]:
+def _converted(cells: list[Any]) -> tuple[Texts, Mask]:
     """The cells as text, and which of them were numbers."""
-    types = set(map(type, values)) - {type(None)}
-    if types == {str}:
-        return tidy(pa.array(values, TEXT)), np.zeros(len(values), bool)
-    if types == {float}:
-        numbers = pa.array(values, pa.float64())
-        return _number_text(numbers), as_numpy(numbers.is_valid())
-    stored = np.array([type(value) in (float, int) for value in values])
-    pairs = list(zip(values, stored.tolist(), strict=True))
-    words = tidy(pa.array([None if number else _text(value) for value, number in pairs], TEXT))
-    if not stored.any():
-        return words, stored
-    numbers = pa.array([float(value) if number else None for value, number in pairs], pa.float64())
-    return pc.coalesce(_number_text(numbers), words), stored
+    values = np.fromiter(cells, object, len(cells))
+    types = np.fromiter(map(_PLAIN_TYPES.get, map(type, cells), repeat(_OTHER)), np.int8)
+    stored, other = types == _NUMBER, types == _OTHER
+    numbers = _number_text(values[stored].astype(np.float64))
+    values[other] = [_text(value) for value in values[other]]
+    values[stored] = None
+    return pc.replace_with_mask(tidy(pa.array(values, TEXT)), stored, numbers), stored
 
 
-def _number_text(numbers: Any) -> Texts:
+def _number_text(values: Floats) -> Texts:
     """Long whole numbers, such as account numbers, keep their digits rather than an exponent."""
-    values = as_numpy(numbers)
+    numbers = pa.array(values)
     long = (np.abs(values) >= 1e10) & (np.abs(values) < 1e16) & (values == np.floor(values))
     if not long.any():
         return numbers.cast(TEXT)
@@ -71,9 +66,7 @@ def _number_text(numbers: Any) -> Texts:
     return pc.if_else(long, digits, numbers.cast(TEXT))
 
 
-def _text(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
+def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, CellError):

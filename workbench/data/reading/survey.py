@@ -14,6 +14,7 @@ from workbench.data.reading.numbers import CURRENCY
 _SURVEYED_ROWS = 200
 _SURVEYED_CELLS = 20_000
 _FEWEST_ROWS = 20
+_JUDGED_CELLS = 4_000
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _VALUE = re.compile(
@@ -72,7 +73,8 @@ def survey_of(grid: Grid, occupied: Indices) -> Survey:
     usual_fill = median_high(several[len(several) // 3 :]) if len(several) > 1 else max(fills)
     full = [row for row, fill in zip(rows, fills, strict=True) if 2 * fill > usual_fill]
     # The later rows are the likeliest to be data.
-    later = full[max(len(full) // 3, 1) :][-_FEWEST_ROWS:] or rows[-1:]
+    judged = int(np.clip(_JUDGED_CELLS // len(grid.columns), 4, _FEWEST_ROWS))
+    later = full[max(len(full) // 3, 1) :][-judged:] or rows[-1:]
     value_columns = []
     for column, cells in enumerate(zip(*later, strict=True)):
         looks = [look_of(cell) for cell in cells]

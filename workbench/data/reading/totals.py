@@ -5,7 +5,17 @@ import re
 import numpy as np
 
 from workbench.data.columns import Kind
-from workbench.data.reading.grid import Floats, Grid, Indices, Mask, Row, among, matches
+from workbench.data.reading.grid import (
+    Floats,
+    Grid,
+    Indices,
+    Mask,
+    Row,
+    Texts,
+    among,
+    bytes_of,
+    matches,
+)
 from workbench.data.reading.kinds import Habits, read_column
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.survey import Look, Survey, filled, look_of
@@ -19,6 +29,7 @@ _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|ov
 _MOST_CANDIDATES = 2_000
 _MOST_SUMMARIES = 6
 _SUMMED_COLUMNS = 6
+_PROBED_ROWS = 1_000
 
 
 def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Indices]:
@@ -30,26 +41,31 @@ def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Ind
     named = _named_totals(grid, inner)
     unnamed = not closing and _lacks_labels(survey, grid.rows(inner[-1:])[0])
     candidates = np.union1d(named, [len(inner) - 1]) if unnamed else named
-    proven = candidates[_add_up(grid, survey, inner, candidates)] if len(candidates) else named
+    proven = candidates
+    if len(candidates):
+        agree, disagree = _compare_sums(grid, survey, inner, candidates)
+        # Beside its sums, a named total may hold averages.
+        enough = np.where(np.isin(candidates, named), 2 * agree >= disagree, agree > disagree)
+        proven = candidates[(agree > 0) & enough]
     totals = np.concatenate([inner[proven], body[len(inner) :]])
     return totals, inner[np.setdiff1d(named, proven)]
 
 
 def _count_closing(grid: Grid, survey: Survey, body: Indices) -> int:
     """Last rows called Total, Average and the like need no proof, unless they look like data."""
-    closing = 0
+    closing: list[list[str]] = []
     for row in reversed(grid.rows(body[2:][-_MOST_SUMMARIES:])):
-        label = filled(row)[0]
-        column = row.index(label)
-        is_summary = _SUMMARY.fullmatch(label) is not None
-        if not (is_summary or re.search(_TOTAL, label)):
+        label, *others = cells = filled(row)
+        if not _SUMMARY.fullmatch(label) or any(look_of(c) is Look.WORDS for c in others):
             break
-        others = [cell for cell in filled(row)[1:] if look_of(cell) is Look.WORDS]
-        is_thin = len(filled(row)) < survey.usual_fill or column in survey.value_columns
-        if others or not (is_summary or is_thin) or _is_level(grid, body, column, label):
+        if _is_level(grid, body, row.index(label), label):
             break
-        closing += 1
-    return closing
+        closing.append(cells)
+    if len(closing) != 1 or re.search(_TOTAL, closing[0][0]):
+        return len(closing)
+    # Alone, Average may be a grade and Max a name.
+    (cells,) = closing
+    return int(len(cells) < survey.usual_fill and cells[0].lower() not in ("min", "max"))
 
 
 def _is_level(grid: Grid, body: Indices, column: int, label: str) -> bool:
@@ -61,21 +77,32 @@ def _is_level(grid: Grid, body: Indices, column: int, label: str) -> bool:
 def _named_totals(grid: Grid, body: Indices) -> Indices:
     """Positions in `body` of the rows that start with a word for total."""
     used = [cells for cells in grid.columns if cells.text.null_count < len(cells.text)]
-    named = matches(used[0].take(body).text, _TOTAL)
+    named = _say_total(used[0].take(body).text)
     if len(used) > 2 and used[0].text.null_count:
         thin = np.flatnonzero(grid.fill[body] < len(used))
-        named[thin] |= matches(used[1].take(body[thin]).text, _TOTAL)
+        named[thin] |= _say_total(used[1].take(body[thin]).text)
     positions = np.flatnonzero(named)
     return positions if len(positions) <= min(_MOST_CANDIDATES, len(body) // 2) else positions[:0]
 
 
+def _say_total(text: Texts) -> Mask:
+    """Columns of numbers, or of a few other labels, are ruled out without a search of each cell."""
+    letters = (bytes_of(text)[1] | 0x20).max(initial=0) > ord("e")
+    repeats = len(text) > _PROBED_ROWS > 10 * len(text.slice(0, _PROBED_ROWS).unique())
+    if not letters or (repeats and not matches(text.unique(), _TOTAL).any()):
+        return np.zeros(len(text), bool)
+    return matches(text, _TOTAL)
+
+
 def _lacks_labels(survey: Survey, row: Row) -> bool:
     only_values = all(look_of(cell) is Look.VALUE for cell in filled(row))
-    return only_values and len(filled(row)) < survey.usual_fill
+    return only_values and len(filled(row)) < survey.usual_fill and not survey.starts_at_left(row)
 
 
-def _add_up(grid: Grid, survey: Survey, body: Indices, candidates: Indices) -> Mask:
-    """Which candidates hold the sum of the rows since the last one, or of all other rows."""
+def _compare_sums(
+    grid: Grid, survey: Survey, body: Indices, candidates: Indices
+) -> tuple[Indices, Indices]:
+    """In how many columns each candidate is, and is not, the sum of its group or of all rows."""
     agree, disagree = np.zeros((2, len(candidates)), int)
     starts = np.concatenate([[0], candidates[:-1] + 1])
     for values in _summable(grid, survey, body):
@@ -88,8 +115,7 @@ def _add_up(grid: Grid, survey: Survey, body: Indices, candidates: Indices) -> M
         telling = np.nan_to_num(claimed) != 0
         agree += fits & telling
         disagree += ~fits & telling
-    proven: Mask = (agree > 0) & (2 * agree >= disagree)
-    return proven
+    return agree, disagree
 
 
 def _equal_to_a_cent(claimed: Floats, sums: Floats) -> Mask:
