@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 from workbench.core.errors import InputError
 from workbench.core.limits import MAX_CELLS, check_table_size
+from workbench.core.progress import Progress
 from workbench.data.reading.formats import check_bytes
 
 _DIMENSION = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
@@ -24,7 +25,7 @@ def check_archive(path: Path) -> bool:
     return "content.xml" in names
 
 
-def check_extent(path: Path, sheet: str) -> None:
+def check_extent(path: Path, sheet: str, progress: Progress) -> None:
     """One stray cell in a far corner makes calamine allocate the whole rectangle up to it."""
     with ZipFile(path) as archive:
         if (part := _part_of(archive, sheet)) is None:
@@ -37,6 +38,7 @@ def check_extent(path: Path, sheet: str) -> None:
             # The declared size is optional, and counts cells that are only formatted.
             rows = columns = 0
             while block:
+                progress.check()
                 if cells := _FILLED_CELL.findall(block):
                     rows = max(rows, int(cells[-1][1]))
                     columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))

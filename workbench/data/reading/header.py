@@ -19,7 +19,7 @@ def find_start(survey: Survey) -> tuple[int, bool]:
 
 def find_units(survey: Survey, header: int) -> Indices:
     """The row below the header, if it has words over the numbers and little else: kg, %, cm."""
-    below = survey.indices[:-2][survey.indices[:-2] == header + 1]
+    below: Indices = survey.indices[:-2][survey.indices[:-2] == header + 1]
     if not len(below) or survey.usual_fill < 2:
         return below[:0]
     row = survey.rows[int(np.searchsorted(survey.indices, header + 1))]

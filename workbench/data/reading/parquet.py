@@ -51,6 +51,7 @@ def _load(file: Any, progress: Progress) -> Any:
     for batch in file.iter_batches():
         done += len(batch)
         progress.report(READ_SHARE * min(done / max(sizes.num_rows, 1), 1), "Reading the rows")
+        batch.validate(full=True)
         batches.append(batch)
     table = pa.Table.from_batches(batches, file.schema_arrow)
     # pandas saves its row labels under such names.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from workbench.core.wording import quoted
 from workbench.data.reading.formats import reader_for
 from workbench.data.reading.frame import Contents, build_frame
 from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.waiting import cancellable
 from workbench.data.table import Table
 
 _OVERRIDES_OF_SOME_READERS = {
@@ -41,7 +43,6 @@ def read_table(
     "dmy" or "mdy". `missing` replaces the usual missing markers. `kinds` maps column names to
     "numeric", "nominal", "date" or "text".
     """
-    path, progress = Path(path), progress or Progress()
     markers = [missing] if isinstance(missing, str) else missing
     overrides = Overrides(
         sheet=sheet,
@@ -53,6 +54,12 @@ def read_table(
         missing=None if markers is None else tuple(str(marker).strip() for marker in markers),
         kinds=kinds or {},
     )
+    if progress is None:
+        return _read(Path(path), overrides, Progress())
+    return cancellable(partial(_read, Path(path), overrides, progress), progress)
+
+
+def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
     try:
         contents = _contents(path, overrides, progress)
         frame, notices = build_frame(contents, overrides, progress)

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks: which sheet holds the table."""
 
+import io
 import re
 import zlib
 from collections.abc import Callable
@@ -26,41 +27,50 @@ _FRONT_MATTER = re.compile(
     r"|(?:data )?dictionary|summary)(?: page| sheet)?"
 )
 _MOST_COVER_ROWS = 15
+# What calamine and zipfile raise on broken bytes.
+_DAMAGE = (
+    *(calamine.CalamineError, BadZipFile, zlib.error, ParseError),
+    *(EOFError, UnicodeError, RuntimeError, OverflowError),
+)
 
 
 def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     try:
-        zipped = first_bytes(path).startswith(ZIP_START)
-        is_ods = zipped and check_archive(path)
-        with _opened(path) as book:
-
-            def read_sheet(name: str) -> Contents:
-                progress.report(0.05, f"Reading the sheet {quoted(name)}")
-                if zipped:
-                    check_extent(path, name)
-                sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
-                grid, notices = grid_of(sheet, [] if is_ods else sheet.merged_cell_ranges, progress)
-                contents = find_table(grid, overrides.header_row)
-                contents.notices += notices
-                contents.sheet = name
-                return contents
-
-            return _choose(book.sheets_metadata, overrides, read_sheet)
+        return _read(path, overrides, progress)
     except calamine.PasswordError:
         raise InputError("It is password protected; save a copy without the password.") from None
-    except (calamine.CalamineError, BadZipFile, zlib.error, ParseError, EOFError) as error:
-        raise InputError("The workbook is damaged or incomplete.") from error
+    except BaseException as error:
+        # A Rust panic has no class that could be imported.
+        if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
+            raise InputError("The workbook is damaged or incomplete.") from error
+        raise
+
+
+def _read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
+    zipped = first_bytes(path).startswith(ZIP_START)
+    has_merges = not (zipped and check_archive(path))
+    book = _opened(path)
+
+    def read_sheet(name: str) -> Contents:
+        progress.report(0.05, f"Reading the sheet {quoted(name)}")
+        if zipped:
+            check_extent(path, name, progress)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        grid, notices = grid_of(sheet, sheet.merged_cell_ranges if has_merges else [], progress)
+        contents = find_table(grid, overrides.header_row)
+        contents.notices += notices
+        contents.sheet = name
+        return contents
+
+    return _choose(book.sheets_metadata, overrides, read_sheet)
 
 
 def _opened(path: Path) -> calamine.CalamineWorkbook:
-    """By name, calamine trusts the extension; from an open file, it hides why it failed."""
-    with path.open("rb") as file:
-        try:
-            return calamine.CalamineWorkbook.from_path(path)
-        except calamine.PasswordError:
-            raise
-        except calamine.CalamineError:
-            return calamine.CalamineWorkbook.from_filelike(file)
+    """From bytes, calamine ignores the extension; only from a path does it say why it fails."""
+    try:
+        return calamine.CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+    except calamine.CalamineError:
+        return calamine.CalamineWorkbook.from_path(path)
 
 
 def _choose(

@@ -1,0 +1,25 @@
+"""Prompt cancelling of work that spends long stretches inside libraries."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from workbench.core.progress import Progress
+
+_POLL_SECONDS = 0.03
+
+Outcome = TypeVar("Outcome")
+
+
+def cancellable(work: Callable[[], Outcome], progress: Progress) -> Outcome:
+    """Run `work` on its own thread. Once cancelled, it is left to stop at its next check."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    try:
+        while not wait([future], _POLL_SECONDS).done:
+            progress.check()
+    except KeyboardInterrupt:
+        progress.cancel()
+        raise
+    return future.result()
