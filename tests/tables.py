@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
+import workbench as wb
+from workbench.core.resources import SAMPLES
+
 
 def random_frame(seed, rows, classes=2, gaps=0.0, weighted=False):
     """Continuous, tied and nominal columns, a target `y` that follows them, and a weight `w`."""
@@ -52,3 +55,7 @@ def nodes_of(root):
     for node in nodes:
         nodes += node.get("children", [])
     return nodes
+
+
+def sample(name):
+    return wb.read_table(SAMPLES / name)

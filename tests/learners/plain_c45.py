@@ -1,5 +1,6 @@
 """C4.5 written for clarity alone: recursive, with no buckets and no shared buffers."""
 
+from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
@@ -84,7 +85,7 @@ class PlainC45:
             known = (w > 0) & ~np.isnan(x)
             values, gain, n_cuts = np.unique(x[known]), 0, 0
             least = np.clip(0.1 * w[known].sum() / self.n_classes, M, 25)
-            for low, high in zip(values, values[1:], strict=False):
+            for low, high in pairwise(values):
                 cut_gain, cut_sizes = self.gain(name, low, w)
                 if low + 1e-5 < high and min(cut_sizes) >= least - EPSILON:
                     n_cuts += 1

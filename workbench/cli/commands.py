@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from workbench.cli.output import print_table, say, terminal_progress
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted
 from workbench.data.binning import CutIntoBands
+from workbench.data.columns import Kind
 from workbench.data.profile import profile_columns
 from workbench.data.question import Question, pose_question
 from workbench.data.reading import read_table
@@ -28,9 +30,8 @@ def inspect(chosen: Namespace) -> None:
         table = _read(chosen, progress)
         question, profiles = _question(table, chosen), profile_columns(table, progress)
     sheet = f", sheet {quoted(table.sheet)}" if table.sheet else ""
-    say(
-        f"{table.name}{sheet}: {counted(len(table.frame), 'row')}, {counted(len(profiles), 'column')}"
-    )
+    size = f"{counted(len(table.frame), 'row')}, {counted(len(profiles), 'column')}"
+    say(f"{table.name}{sheet}: {size}")
     say()
     rows = [
         [
@@ -39,7 +40,11 @@ def inspect(chosen: Namespace) -> None:
             question.role_of(each.name),
             f"{each.missing:,}",
             f"{each.distinct:,}",
-            "; ".join(f"{label.lower()} {value}" for label, value in each.statistics[:3]),
+            "; ".join(
+                f"{label.lower()} {value}"
+                for label, value in each.statistics[:3]
+                if each.kind is not Kind.TEXT
+            ),
         ]
         for each in profiles
     ]
@@ -47,9 +52,8 @@ def inspect(chosen: Namespace) -> None:
     say()
     for notice in (*table.notices, *question.notices):
         say(notice)
-    say(
-        f"Predicts {quoted(question.target)} as {'classes' if question.task is Task.CLASSIFY else 'a number'}."
-    )
+    answer = "classes" if question.task is Task.CLASSIFY else "a number"
+    say(f"Predicts {quoted(question.target)} as {answer}.")
 
 
 def compare(chosen: Namespace) -> None:
@@ -66,9 +70,8 @@ def compare(chosen: Namespace) -> None:
         comparison = _run_comparison(table, chosen, progress)
     dataset, scores, conclusion = comparison.dataset, results_table(comparison), verdict(comparison)
     sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
-    say(
-        f"Predicting {quoted(dataset.target.name)} from {sizes} of {table.name}, by {comparison.plan}."
-    )
+    source = f"{sizes} of {table.name}"
+    say(f"Predicting {quoted(dataset.target.name)} from {source}, by {comparison.plan}.")
     for notice in (*table.notices, *dataset.recipe, *dataset.notices, *comparison.plan.notices):
         say(notice)
     say()
@@ -97,6 +100,7 @@ def _run_comparison(table: Table, chosen: Namespace, progress: Progress) -> Comp
     from workbench.evaluation.plans import plan_folds
     from workbench.learners.catalogue import LEARNERS
     from workbench.state.compiler import Compiler
+    from workbench.state.warmup import load_first_ready
 
     question = _question(table, chosen)
     if chosen.bands is not None:
@@ -108,7 +112,9 @@ def _run_comparison(table: Table, chosen: Namespace, progress: Progress) -> Comp
     plan = plan_folds(dataset, chosen.folds, chosen.seed)
     learners = {learner.name: learner() for learner in LEARNERS}
     with closing(Compiler()) as compiler:
-        *_, finished = comparison.compare(learners, dataset, plan, progress, compiler)
+        *_, finished = comparison.compare(
+            learners, dataset, plan, progress, partial(load_first_ready, compiler)
+        )
     return finished
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Self
 
 from workbench.core.errors import InputError
 from workbench.core.wording import listed
@@ -86,6 +86,9 @@ class Configurable:
         """Every option's value, as plain data."""
         values = {name: (getattr(self, name), option) for name, option in self.options().items()}
         return {name: v if v is None else option.kind(v) for name, (v, option) in values.items()}
+
+    def with_options(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
     def applies(self, name: str) -> bool:
         condition = self.options()[name].only_when

@@ -43,7 +43,7 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def rounded(value: float, digits: int = 3, *, beside: float | None = None) -> str:
-    """To `digits` significant figures, of the value itself or of a scale that it stands `beside`."""
+    """To `digits` significant figures, of the value or of a scale that it stands `beside`."""
     scale = abs(value if beside is None else beside)
     if not math.isfinite(value):
         return "–"

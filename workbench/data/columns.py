@@ -2,9 +2,11 @@
 
 import re
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     Series: TypeAlias = pd.Series[Any]
@@ -24,6 +26,11 @@ def kind_of(column: Series) -> Kind:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return Kind.NOMINAL
     return {"f": Kind.NUMERIC, "M": Kind.DATE}.get(column.dtype.kind, Kind.TEXT)
+
+
+def codes_of(column: Series) -> NDArray[np.intp]:
+    """Each row's place among a nominal column's levels, or -1 for a gap."""
+    return np.asarray(cast("pd.Categorical[Any]", column.array).codes, np.intp)
 
 
 def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:

@@ -13,7 +13,7 @@ from workbench.core.limits import MAX_CLASSES
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted
-from workbench.data.columns import Kind, Series, kind_of, natural_key
+from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_key
 from workbench.data.kernels.layout import COLUMN, DATES, LEVELS, NUMBERS, Columns, Targets
 from workbench.data.notices import Notice
 from workbench.data.question import Question
@@ -56,11 +56,11 @@ def encode(table: Table, question: Question, progress: Progress | None = None) -
     frame = table.frame
     target, targets, positions, notices = encode_target(table, question)
     _require_predictors(question)
-    chosen = frame[list(question.predictors)]
+    chosen = [table.columns[name] for name in question.predictors]
     if len(positions) < len(frame):
-        chosen = chosen.iloc[positions]
+        chosen = [column.iloc[positions] for column in chosen]
     predictors, columns = _encode_predictors(
-        [_as_labels_if_text(column) for _, column in chosen.items()], progress or Progress()
+        [_as_labels_if_text(column) for column in chosen], progress or Progress()
     )
     return Dataset(
         predictors,
@@ -94,7 +94,7 @@ def encode_target(
 ) -> tuple[Target, Targets, NDArray[np.intp], list[Notice]]:
     """The target of the rows that can be learnt from, their positions, and what was dropped."""
     name = quoted(question.target)
-    answers, classes = _answers(table.frame[question.target], question.task)
+    answers, classes = _answers(table.columns[question.target], question.task)
     weights = _weights(table, question.weight)
     answered = ~np.isnan(answers)
     usable = answered & (weights > 0)
@@ -103,8 +103,8 @@ def encode_target(
     if not usable.any():
         raise InputError(f"No row with a value for {name} has a weight above zero.")
     dropped = {
-        f"with no value for {name}": np.count_nonzero(~answered),
-        "whose weight is zero or missing": np.count_nonzero(answered & ~usable),
+        f"with no value for {name}": int(np.sum(~answered)),
+        "whose weight is zero or missing": int(np.sum(answered & ~usable)),
     }
     notices = [Notice(f"Left out {counted(n, 'row')} {why}.") for why, n in dropped.items() if n]
     answers = answers[usable]
@@ -125,7 +125,7 @@ def encode_target(
 def classes_of_rows(table: Table, question: Question) -> tuple[NDArray[np.intp], list[str]]:
     """For colouring: each row's class, or one past the last if it has none, and their names."""
     try:
-        answers, classes = _answers(table.frame[question.target], question.task)
+        answers, classes = _answers(table.columns[question.target], question.task)
     except InputError:
         classes = ()
     if not classes:
@@ -146,27 +146,28 @@ def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any
             raise InputError(f"{name} holds categories, so it cannot be predicted as a number.")
         return as_floats(column), ()
     if kind is Kind.NUMERIC:
-        column = column.where(np.isfinite(column)).astype("category")
-    labels = _as_labels_if_text(column).cat
-    if len(labels.categories) > MAX_CLASSES:
+        numbers = as_floats(column)
+        found = np.unique(numbers[~np.isnan(numbers)])
+        codes = np.where(np.isnan(numbers), -1, np.searchsorted(found, numbers))
+        are_whole = np.all(np.abs(found) < 2**53) and not np.any(found % 1)
+        classes = (found.astype(np.int64) if are_whole else found).tolist()
+    else:
+        labels = _as_labels_if_text(column)
+        codes, classes = codes_of(labels), labels.cat.categories.tolist()
+    if len(classes) > MAX_CLASSES:
         raise InputError(
-            f"{name} has {len(labels.categories):,} different values; "
-            f"the limit is {MAX_CLASSES:,} classes."
+            f"{name} has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."
         )
-    classes = labels.categories.tolist()
-    if kind is Kind.NUMERIC and all(value.is_integer() for value in classes):
-        classes = [int(value) for value in classes]
-    codes = labels.codes.to_numpy()
     return np.where(codes < 0, np.nan, codes), tuple(classes)
 
 
 def _weights(table: Table, name: str | None) -> NDArray[np.float64]:
     if name is None:
         return np.ones(len(table.frame))
-    if kind_of(table.frame[name]) is not Kind.NUMERIC:
+    if kind_of(table.columns[name]) is not Kind.NUMERIC:
         raise InputError(f"The weight column {quoted(name)} must hold numbers.")
-    weights = as_floats(table.frame[name])
-    if negative := np.count_nonzero(weights < 0):
+    weights = as_floats(table.columns[name])
+    if negative := int(np.sum(weights < 0)):
         raise InputError(f"The weight {quoted(name)} is negative in {counted(negative, 'row')}.")
     return weights
 
@@ -196,7 +197,7 @@ def _encode_predictors(
         kind = kind_of(source)
         if kind is Kind.NOMINAL:
             levels = tuple(label_text(label) for label in source.cat.categories.tolist())
-            places = source.cat.codes.to_numpy()
+            places = codes_of(source)
             codes[:] = places
             codes[places < 0] = len(levels)
             distinct = np.arange(len(levels), dtype=np.float64)

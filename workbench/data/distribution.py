@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of
 from workbench.data.schema import DAY, as_floats, has_times, label_text
 from workbench.data.screening import few_values
 
@@ -32,7 +32,7 @@ def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -
     kind = kind_of(column)
     if kind in (Kind.NOMINAL, Kind.TEXT):
         bars, labels = _level_bars(column)
-        edges = np.arange(len(labels) + 1) - 0.5
+        edges = np.arange(-0.5, len(labels), dtype=np.float64)
     else:
         values = as_floats(column)
         edges, labels = _edges(values[~np.isnan(values)], kind)
@@ -46,7 +46,7 @@ def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -
 def _level_bars(column: Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
     """Many levels are cut down to the commonest, and one bar for the others."""
     if kind_of(column) is Kind.NOMINAL:
-        codes, levels = column.cat.codes.to_numpy().astype(np.intp), column.cat.categories
+        codes, levels = codes_of(column), column.cat.categories
     else:
         codes, levels = pd.factorize(column)
     if len(levels) <= MOST_LEVEL_BARS:

@@ -21,14 +21,20 @@ def as_table(data: Table | pd.DataFrame) -> Table:
         return data
     frame = with_text_names(data)
     check_table_size(*frame.shape)
-    typed = {name: typed_column(column) for name, column in frame.items()}
-    return Table(pd.DataFrame(typed, copy=False).reset_index(drop=True))
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+        if not _is_typed(dtype):
+            frame[name] = typed_column(frame[name])
+    return Table(frame)
+
+
+def _is_typed(dtype: object) -> bool:
+    return isinstance(dtype, pd.CategoricalDtype) or dtype == np.float64
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a Table or a DataFrame, not {type(frame).__name__}.")
-    names = [str(name) for name in frame.columns]
+    names = [str(name) for name in frame.columns.tolist()]
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(f"{count} columns are named {quoted(name)}; names must differ.")
@@ -37,7 +43,7 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 def typed_column(column: Series) -> Series:
     """The column as float64, category, datetime64 or string. Levels keep their own type."""
-    if column.dtype == np.float64 or isinstance(column.dtype, pd.CategoricalDtype):
+    if _is_typed(column.dtype):
         return column
     content = infer_dtype(column, skipna=True)
     if content in _NUMBERS:

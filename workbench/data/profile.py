@@ -38,7 +38,7 @@ _known: WeakKeyDictionary[Table, tuple[ColumnProfile, ...]] = WeakKeyDictionary(
 def profile_columns(table: Table, progress: Progress) -> tuple[ColumnProfile, ...]:
     if table not in _known:
         profiles = []
-        for index, (_, column) in enumerate(table.frame.items()):
+        for index, (_, column) in enumerate(table.columns.items()):
             progress.report(index / table.frame.shape[1], "Looking over the columns")
             profiles.append(_profile(column))
         _known[table] = tuple(profiles)

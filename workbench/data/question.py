@@ -75,16 +75,18 @@ def pose_question(
     if predictors is not None:
         keep = {_existing(table, name) for name in predictors}
         ignore = set(frame.columns) - keep
-    candidates = [name for name in frame if name not in (target, weight) and name not in ignore]
-    left_out = _screen(table, target, chosen_task, [str(name) for name in candidates], keep)
-    used = tuple(str(name) for name in candidates if name not in left_out)
+    candidates = [
+        name for name in table.columns if name not in (target, weight) and name not in ignore
+    ]
+    left_out = _screen(table, target, chosen_task, candidates, keep)
+    used = tuple(name for name in candidates if name not in left_out)
     return Question(target, chosen_task, used, weight, left_out)
 
 
 def _existing(table: Table, name: object) -> str:
-    names = table.frame.columns
-    if str(name) in names:
+    if str(name) in table.columns:
         return str(name)
+    names = list(table.columns)
     folded = {each.casefold(): each for each in names}
     if close := get_close_matches(str(name).casefold(), folded, 1):
         hint = f"Did you mean {quoted(folded[close[0]])}?"
@@ -94,16 +96,16 @@ def _existing(table: Table, name: object) -> str:
 
 
 def _default_target(table: Table, weight: str | None) -> str:
-    names = [name for name in reversed(table.frame.columns) if name != weight] or [str(weight)]
-    possible = [
-        name for name in names if kind_of(table.frame[name]) in (Kind.NUMERIC, Kind.NOMINAL)
-    ]
-    for name in possible:
-        column = table.frame[name]
-        # A last column with one value is most likely the target: say so, rather than pick another.
-        fits = unfit_reason(column) in (None, Reason.CONSTANT if name == names[0] else None)
-        if fits and 2 * column.count() >= len(column):
-            return name
+    names = [name for name in reversed(table.columns) if name != weight] or [str(weight)]
+    possible = []
+    for name in names:
+        column = table.columns[name]
+        if kind_of(column) in (Kind.NUMERIC, Kind.NOMINAL):
+            possible.append(name)
+            # A last column with one value is most likely meant: better to say so than pick another.
+            fits = unfit_reason(column) in (None, Reason.CONSTANT if name == names[0] else None)
+            if fits and 2 * column.count() >= len(column):
+                return name
     return (possible or names)[0]
 
 
@@ -112,7 +114,7 @@ def _task(table: Table, target: str, asked: str | None) -> Task:
         if asked not in list(Task):
             raise InputError(f'The task must be "classify" or "regress", not {asked!r}.')
         return Task(asked)
-    column = table.frame[target]
+    column = table.columns[target]
     if kind_of(column) is not Kind.NUMERIC:
         return Task.CLASSIFY
     values = few_values(as_floats(column), MOST_NUMERIC_CLASSES)
@@ -123,11 +125,11 @@ def _task(table: Table, target: str, asked: str | None) -> Task:
 def _screen(
     table: Table, target: str, task: Task, candidates: list[str], keep: Collection[str]
 ) -> dict[str, Reason]:
-    frame = table.frame
-    reasons = {name: unfit_reason(frame[name]) for name in candidates if name not in keep}
+    columns = table.columns
+    reasons = {name: unfit_reason(columns[name]) for name in candidates if name not in keep}
     left_out = {name: reason for name, reason in reasons.items() if reason}
     others = [name for name, reason in reasons.items() if not reason]
-    left_out |= dict.fromkeys(copies_of_target(frame, others, target, task), Reason.COPY)
+    left_out |= dict.fromkeys(copies_of_target(columns, others, target, task), Reason.COPY)
     if len(left_out) == len(candidates):
         # A doubtful predictor beats none, so the least doubtful ones stay.
         for reason in (Reason.COPY, Reason.COUNTER, Reason.IDENTIFIER, Reason.TEXT):

@@ -1,19 +1,18 @@
 """Columns that would mislead a tree: identifiers, free text, and the answer in disguise."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of
 from workbench.data.schema import Task, as_floats
 
 FEWEST_ROWS_FOR_COPY = 50
 _FEWEST_ROWS_FOR_IDENTIFIER = 5
-_GLANCE = 200  # Rows that rule most columns out before the rest is read.
+_GLANCE = 32  # Rows that rule most columns out before the rest is read.
 _ID_WORDS = {"id", "no", "nr", "num", "number", "key", "code", "ref", "index", "serial", "#"}
 
 
@@ -37,7 +36,7 @@ def unfit_reason(column: Series) -> Reason | None:
     if kind is Kind.TEXT:
         return Reason.TEXT if column.count() else Reason.EMPTY
     if kind is Kind.NOMINAL:
-        rows = np.bincount(column.cat.codes.to_numpy().astype(np.intp) + 1)[1:]
+        rows = np.bincount(codes_of(column) + 1)[1:]
         filled, distinct = int(rows.sum()), int(np.count_nonzero(rows))
         if filled >= _FEWEST_ROWS_FOR_IDENTIFIER and distinct > 0.9 * filled:
             return Reason.IDENTIFIER
@@ -80,25 +79,24 @@ def _named_like_an_id(name: str) -> bool:
 
 
 def copies_of_target(
-    frame: pd.DataFrame, names: Sequence[str], target: str, task: Task
+    columns: Mapping[str, Series], names: Sequence[str], target: str, task: Task
 ) -> list[str]:
     """Columns that are the target under other labels, or in other units."""
-    answers = _comparable(frame[target])
+    answers = _comparable(columns[target])
+    # A column that is filled in for only a few rows copies nothing.
+    enough = max(FEWEST_ROWS_FOR_COPY, int(np.sum(~np.isnan(answers))) / 2)
     copies = []
-    for name in names:
-        values = _comparable(frame[name])
-        in_units = task is Task.REGRESS and kind_of(frame[name]) is Kind.NUMERIC
+    for name in names if len(answers) >= enough else ():
+        values = _comparable(columns[name])
+        in_units = task is Task.REGRESS and kind_of(columns[name]) is Kind.NUMERIC
         matches = _is_rescaled if in_units else _is_relabelled
-        for end in (_GLANCE, len(frame)):
+        for end in (_GLANCE, len(answers)):
             both = ~np.isnan(values[:end] + answers[:end])
             if both.any() and not matches(values[:end][both], answers[:end][both]):
                 break
         else:
-            shared = answers[both]
-            # A column filled in for a few rows, or for one class, copies nothing.
-            enough = max(FEWEST_ROWS_FOR_COPY, np.count_nonzero(~np.isnan(answers)) / 2)
-            distinct = len(np.unique(shared))
-            if len(shared) >= enough and distinct > 1 and (in_units or distinct <= len(shared) / 2):
+            shared, distinct = int(both.sum()), len(np.unique(answers[both]))
+            if shared >= enough and distinct > 1 and (in_units or distinct <= shared / 2):
                 copies.append(name)
     return copies
 
@@ -106,13 +104,14 @@ def copies_of_target(
 def _comparable(column: Series) -> NDArray[np.float64]:
     if kind_of(column) in (Kind.NUMERIC, Kind.DATE):
         return as_floats(column)
-    codes = column.astype("category").cat.codes.to_numpy()
+    codes = codes_of(column) if kind_of(column) is Kind.NOMINAL else column.factorize()[0]
     return np.where(codes < 0, np.nan, codes)
 
 
 def _is_relabelled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
-    distinct = len(np.unique(values))
-    return distinct == len(np.unique(answers)) and distinct == len(np.unique(values + 1j * answers))
+    if len(set(values[:_GLANCE].tolist())) != len(set(answers[:_GLANCE].tolist())):
+        return False
+    return len({len(np.unique(each)) for each in (values, answers, values + 1j * answers)}) == 1
 
 
 def _is_rescaled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:

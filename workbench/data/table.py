@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.data.columns import Series
 from workbench.data.notices import Notice
 from workbench.data.recipe import Step, replay
 
@@ -31,6 +32,11 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """The columns after the recipe."""
         return replay(self.recipe, self.source)
+
+    @cached_property
+    def columns(self) -> dict[str, Series]:
+        """The frame's columns by name, taken out once: pandas is slow to hand one over."""
+        return {str(name): column for name, column in self.frame.items()}
 
     @property
     def name(self) -> str:

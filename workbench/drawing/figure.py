@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, shortened
+from workbench.drawing.cards import NARROW, WIDE, Cut
 from workbench.drawing.fitting import fitted, scale_to_fit, spaced_out
 from workbench.drawing.layout import OVERHANG, Direction, Drafter, Layout, View
 from workbench.drawing.legend import Key, Legend
@@ -35,8 +36,8 @@ _PAGES = {
 }
 _PIXELS_PER_INCH = 120
 _SMALLEST_SCALE, _NATURAL_SCALE, _LARGEST_SCALE = 13 / 11, 15 / 11, 20 / 11
-_MOST_LEAVES_WHOLE = 32
-_LEAST_PAGE_WIDTH, _LEAST_PANEL_WIDTH = 640.0, 340.0
+_MOST_NODES_WHOLE, _LARGEST_WHOLE = 100, QSizeF(1850, 1150)
+_LEAST_PAGE_WIDTH, _LEAST_PANEL_WIDTH = 520.0, 340.0
 _PANEL_HEADER = 64.0
 _MOST_SIDE_BY_SIDE = 4
 
@@ -81,8 +82,10 @@ class Figure:
         self._rules: list[tuple[QPointF, QPointF]] = []
         self._legend: tuple[Legend, QPointF] | None = None
         self.trees: list[_Placed] = []
-        is_small = all(panel.model.n_leaves <= _MOST_LEAVES_WHOLE for panel in panels)
-        show = options.show if options.show != "auto" else "whole" if is_small else "slide"
+        show, layouts = options.show, []
+        if show == "auto":
+            layouts = self._whole_if_readable()
+            show = "whole" if layouts else "slide"
         if show in _PAGES:
             page, inches = _PAGES[show]
             widening = max(len(panels) / _MOST_SIDE_BY_SIDE, 1)
@@ -90,7 +93,7 @@ class Figure:
             self._compose_page(remark)
             inches *= widening
         else:
-            self._compose_around([self._unfitted(panel, show) for panel in panels], remark)
+            self._compose_around(layouts or [self._unfitted(p, show) for p in panels], remark)
             inches = self.size.width() / _PIXELS_PER_INCH
         self.inches = self.size * ((options.width or inches) / self.size.width())
 
@@ -135,7 +138,20 @@ class Figure:
     def _directions(self) -> list[Direction]:
         return [each for each in Direction if self._options.direction in ("auto", each)]
 
-    def _unfitted(self, panel: Panel, show: str) -> Layout:
+    def _whole_if_readable(self) -> list[Layout]:
+        """The whole trees, if they could still be read on one screen; else nothing."""
+        if any(len(panel.model.tree) > _MOST_NODES_WHOLE for panel in self._panels):
+            return []
+        for cut in (WIDE, NARROW):
+            layouts = [self._unfitted(panel, "whole", cut) for panel in self._panels]
+            size = QSizeF(
+                sum(x.size.width() for x in layouts), max(x.size.height() for x in layouts)
+            )
+            if size.boundedTo(_LARGEST_WHOLE) == size:
+                return layouts
+        return []
+
+    def _unfitted(self, panel: Panel, show: str, cut: Cut = WIDE) -> Layout:
         drafter = Drafter(panel.model)
         if show == "shown" and panel.view:
             is_free = self._options.direction == "auto"
@@ -148,7 +164,10 @@ class Figure:
                 f"The whole {panel.name} tree has {len(drafter.tree):,} nodes; the limit for one "
                 f"picture is {MOST_CARDS:,}. Export what fits a slide, or prune the tree."
             )
-        views = [replace(drafter.unfolded(), direction=d, level_gap=22) for d in self._directions]
+        views = [
+            replace(drafter.unfolded(), direction=d, cut=cut, level_gap=22)
+            for d in self._directions
+        ]
         share_of_slide = QSizeF(1600 / len(self._panels), 750)
         layouts = [drafter.lay_out(view, self._progress) for view in views]
         return max(layouts, key=lambda each: scale_to_fit(each, share_of_slide))

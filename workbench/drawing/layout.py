@@ -118,7 +118,7 @@ class Drafter:
 
     def _measure(self, view: View, places: Array, progress: Progress | None) -> NDArray[np.float64]:
         known, nodes = self._sizes[view.cut], places["node"]
-        sizes = known[nodes]
+        sizes = known.take(nodes, axis=0)
         for index in np.flatnonzero((sizes[:, 0] == 0) | places["is_remainder"]).tolist():
             if progress:
                 progress.report(index / len(places), "Measuring the cards")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Protocol
 
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted, shortened
@@ -67,9 +66,8 @@ class Comparison:
         return replace(self, results=(*self.results[:index], result, *self.results[index + 1 :]))
 
 
-class Readiness(Protocol):
-    def first_ready(self, learners: Sequence[Learner], progress: Progress) -> int:
-        """Wait until one of the learners can run without compiling, and return its place."""
+Readiness = Callable[[Sequence[Learner], Progress], int]
+"""Waits until one of the learners can run without compiling, and returns its place."""
 
 
 def compare(
@@ -90,7 +88,7 @@ def compare(
     able = [index for index, result in enumerate(results) if not result.refusal]
     waiting, steps, n_steps = able.copy(), count(), len(able) * (1 + plan.n_folds)
     while waiting:
-        place = readiness.first_ready([learners[i] for i in waiting], progress) if readiness else 0
+        place = readiness([learners[i] for i in waiting], progress) if readiness else 0
         index = waiting.pop(place)
         progress.report(next(steps) / n_steps, f"Growing {results[index].name}")
         started = time.perf_counter()

@@ -47,7 +47,7 @@ MEASURES = {
         ),
         Measure(
             "AUC",
-            "How well the tree ranks rows of a class above the rest: 0.5 is guessing, 1 is perfect.",
+            "How well rows of a class are ranked above the rest: 0.5 is guessing, 1 is perfect.",
             lambda scores: _two_decimals(scores.auc),
         ),
     ),

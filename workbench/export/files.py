@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.core.errors import InputError
@@ -10,32 +12,35 @@ from workbench.core.wording import quoted
 
 def check_destination(path: Path) -> None:
     """Refuse, before any work is done, a path that plainly cannot be written."""
-    if path.is_dir():
-        reason = "it is a folder"
-    elif not path.parent.is_dir():
-        reason = f"there is no folder {quoted(path.parent)}"
-    elif not os.access(path if path.exists() else path.parent, os.W_OK):
-        reason = "it is read-only" if path.exists() else "its folder is read-only"
-    else:
-        return
-    raise InputError(f"Cannot save {quoted(path)}: {reason}.")
+    with _naming_the_cause(path):
+        if path.is_dir():
+            raise OSError(0, "it is a folder")
+        if not path.parent.is_dir():
+            raise OSError(0, f"there is no folder {quoted(path.parent)}")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise OSError(0, "it is read-only" if path.exists() else "its folder is read-only")
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """An existing file stays as it was unless the new one is complete."""
-    try:
-        check_destination(path)
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yields a draft to write to. An existing file stays as it was unless the draft is finished."""
+    check_destination(path)
+    with _naming_the_cause(path):
         real = path.resolve()
         draft = real.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming_the_cause(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise InputError(
-            f"Cannot save {quoted(path)}: {error.strerror.lower() if error.strerror else error}."
-        ) from error
+        cause = error.strerror or str(error)
+        raise InputError(f"Cannot save {quoted(path)}: {cause[:1].lower()}{cause[1:]}.") from error

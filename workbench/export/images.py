@@ -13,7 +13,7 @@ from workbench.core.limits import MAX_PIXELS
 from workbench.core.wording import listed, quoted
 from workbench.drawing.figure import Figure
 from workbench.drawing.theme import FONT_FAMILY
-from workbench.export.files import check_destination, write_whole
+from workbench.export.files import check_destination, whole_file
 
 _LONGEST_PNG_SIDE = 32_767  # Qt paints no further.
 _LONGEST_PDF_INCHES = 200
@@ -98,7 +98,8 @@ def save_image(figure: Figure, path: Path, dpi: int) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.ReadWrite)
     IMAGE_FORMATS[path.suffix.lower()](figure, dpi, buffer)
-    write_whole(path, bytes(buffer.data().data()))
+    with whole_file(path) as draft:
+        draft.write_bytes(buffer.data().data())
 
 
 def missing_glyphs_warning(figure: Figure) -> str | None:

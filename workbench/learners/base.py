@@ -108,7 +108,7 @@ class Learner(Configurable, ABC):
         predictors: Sequence[str] | None = None,
         seed: int | None = None,
     ) -> Model:
-        """Learn from every row. `predictors` overrules the screening of identifiers and the like."""
+        """Learn from every row. `predictors` overrules the screening of columns."""
         dataset = self.dataset_for(data, target, task, weight, predictors)
         return self.seeded(seed).fit_rows(dataset, dataset.all_rows, Progress())
 
@@ -153,7 +153,7 @@ class Learner(Configurable, ABC):
 
     def seeded(self, seed: int | None) -> Self:
         draws_lots = seed is not None and "seed" in self.options()
-        return replace(self, seed=seed) if draws_lots else self
+        return self.with_options(seed=seed) if draws_lots else self
 
     @abstractmethod
     def learn(self, training: Training) -> Tree: ...

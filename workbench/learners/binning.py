@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from workbench.data.binning import equal_frequency_cuts
 from workbench.data.dataset import Rows
-from workbench.data.kernels.layout import LEVELS, Columns
+from workbench.data.kernels.layout import LEVELS, NUMBERS, Columns
 from workbench.learners.kernels.thresholds import shorten
 
 
@@ -37,6 +37,8 @@ def in_bins(columns: Columns, rows: Rows, n_bins: int) -> Columns:
         lows, highs = seen[cuts], seen[cuts + 1]
         middles = lows / 2 + highs / 2
         limits = np.where(middles < highs, middles, lows)
+        if kind == NUMBERS and np.array_equal(seen, np.floor(seen)):
+            limits = np.floor(limits)  # '4 < calls ≤ 5' reads better than halves.
         shorten(limits, lows, highs, kind)
         ends = np.append(np.searchsorted(values[:size], limits, side="right"), (size, size + 1))
         bin_of_code = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(ends, prepend=0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,6 +20,7 @@ from workbench.state.data import DataState
 from workbench.state.jobs import Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.prepared import Prepared
+from workbench.state.warmup import load_first_ready
 
 _GROWING = "growing"
 
@@ -113,5 +115,6 @@ class ResultsState(QObject):
 def _reports(request: Request, compiler: Compiler, progress: Progress) -> Iterator[Report]:
     dataset = encode(request.prepared.table, request.prepared.question, progress)
     plan = plan_folds(dataset, request.n_folds)
-    for comparison in compare(request.learners, dataset, plan, progress, compiler):
+    readiness = partial(load_first_ready, compiler)
+    for comparison in compare(request.learners, dataset, plan, progress, readiness):
         yield Report(request, comparison, results_table(comparison), verdict(comparison))

@@ -2,18 +2,28 @@
 
 import gc
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.kernel_cache import remove_unused_caches
+from workbench.core.progress import Progress
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
 from workbench.learners.base import Learner
 from workbench.learners.catalogue import LEARNERS
-from workbench.state.compiler import ready_marker
+from workbench.state.compiler import Compiler, ready_marker
 
 
-def exercise(learner: type[Learner]) -> None:
+def load_first_ready(compiler: Compiler, learners: Sequence[Learner], progress: Progress) -> int:
+    """Loading comes before the clock starts, so it is not reported as a tree's time."""
+    place = compiler.first_ready(learners, progress)
+    _exercise(type(learners[place]))
+    return place
+
+
+@cache
+def _exercise(learner: type[Learner]) -> None:
     frame = pd.DataFrame({"x": np.arange(40) / 2, "y": np.arange(40) // 14})
     model = learner().fit(frame)
     model.predict(frame)
@@ -29,6 +39,6 @@ def compile_all(commands: Sequence[str]) -> None:
     gc.disable()  # The compiler makes millions of objects, and this process is short-lived.
     for learner in LEARNERS:
         if learner.command in commands:
-            exercise(learner)
+            _exercise(learner)
             ready_marker(learner.command).touch()
     remove_unused_caches()

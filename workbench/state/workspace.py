@@ -13,7 +13,7 @@ from workbench.state.lineup import Lineup
 from workbench.state.preferences import Preferences
 from workbench.state.results import ResultsState
 from workbench.state.tree_view import Selection
-from workbench.state.warmup import exercise
+from workbench.state.warmup import load_first_ready
 
 
 class Workspace(QObject):
@@ -33,5 +33,5 @@ def load_everything(compiler: Compiler, progress: Progress) -> None:
         import_module(module)
     waiting = [learner() for learner in LEARNERS]
     while waiting:
-        exercise(type(waiting.pop(compiler.first_ready(waiting, progress))))
+        del waiting[load_first_ready(compiler, waiting, progress)]
         progress.check()

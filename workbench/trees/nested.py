@@ -48,7 +48,9 @@ def _describe_nodes(tree: Tree, target: Target) -> list[dict[str, Any]]:
 
 
 def _describe_empty(parent: dict[str, Any]) -> dict[str, Any]:
-    zeros = {key: [0] * len(parent[key]) for key in ("counts", "class_rows") if key in parent}
+    zeros: dict[str, Any] = {
+        key: [0] * len(parent[key]) for key in ("counts", "class_rows") if key in parent
+    }
     return {"n": 0, "rows": 0, "impurity": 0.0, **zeros, "predict": parent["predict"]}
 
 

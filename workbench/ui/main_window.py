@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from workbench.core.resources import SAMPLES
 from workbench.state.compiler import PREPARING, Compiler
@@ -18,7 +18,7 @@ from workbench.ui.menus import Menus
 from workbench.ui.style import apply_theme
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets.banner import Banner
-from workbench.ui.widgets.parts import column
+from workbench.ui.widgets.parts import column, framed
 from workbench.ui.widgets.status import StatusStrip
 
 if TYPE_CHECKING:
@@ -44,10 +44,8 @@ class MainWindow(QMainWindow):
         self.status, self._pages = StatusStrip(self.jobs), QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.menus = Menus(self)
-        self._banner_box = column(self.banner)
-        self._body = column(self._banner_box, self._pages, self.status, gap=0, grow=self._pages)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(self._body)
+        self._body = column(self.banner, self._pages, self.status, gap=0, grow=self._pages)
+        self.setCentralWidget(framed(self._body, role=""))
         self.banner.setStyleSheet("Banner { margin: 8px 12px 0 12px; }")
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))

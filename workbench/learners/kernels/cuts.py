@@ -178,7 +178,7 @@ def scan_promising(search: Search, values: Array, shift: int, n_buckets: int, fl
 
 @helper
 def find_cut(search: Search, values: Array, floor: float) -> None:
-    """Leave the gathered column's best cut in the state. It may miss one that gains under `floor`."""
+    """Leave the gathered column's best cut in the state, unless it gains under `floor`."""
     state = search.state[0]
     count, span = state.n_known, state.highest - state.lowest
     if span <= 0:

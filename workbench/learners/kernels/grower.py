@@ -1,4 +1,4 @@
-"""The one grower. Each algorithm's kernel loops over `next_node`, writes a test, and calls `split`."""
+"""The one grower. A learner's kernel loops: `next_node`, write a test, `finish_node`."""
 
 import math
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -31,7 +30,8 @@ class Pane(QFrame):
     maximise_requested = Signal(str)
 
     def __init__(self, result: Result, target: Target, workspace: Workspace) -> None:
-        super().__init__(minimumWidth=200)
+        super().__init__()
+        self.setMinimumWidth(200)
         self.setProperty("role", "panel")
         self.result, self._workspace = result, workspace
         self.canvas: TreeCanvas | None = None
@@ -120,7 +120,7 @@ class Pane(QFrame):
         lineup = self._workspace.lineup
         if self.result.name in lineup.names:
             index = lineup.names.index(self.result.name)
-            lineup.configure(index, replace(lineup.entries[index].learner, balance=True))
+            lineup.configure(index, lineup.entries[index].learner.with_options(balance=True))
             self._workspace.results.grow()
 
     def _offer_bands(self, target: Target) -> None:

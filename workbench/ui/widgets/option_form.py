@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -67,7 +66,7 @@ class OptionForm(QWidget):
 
     def _set(self, name: str, setting: object) -> None:
         try:
-            self.value = replace(self.value, **{name: setting})
+            self.value = self.value.with_options(**{name: setting})
         except InputError:
             option = self.value.options()[name]
             self._errors[name] = f"{option.label} must be {option.allowed}."

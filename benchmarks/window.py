@@ -1,0 +1,95 @@
+"""How the window feels: python benchmarks/window.py [first-launch]
+
+Needs a display (or xvfb-run). A stall is the longest gap between the ticks of a 2 ms timer.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+
+STARTED = time.perf_counter()
+FOLDER = tempfile.TemporaryDirectory()
+IS_FIRST_LAUNCH = "first-launch" in sys.argv
+if IS_FIRST_LAUNCH:
+    os.environ["TREE_WORKBENCH_CACHE"] = FOLDER.name
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+from workbench.core.resources import SAMPLES  # noqa: E402
+from workbench.ui.app import create_window  # noqa: E402
+
+
+def timed(name: str, start: Callable[[], object], is_done: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    ticks = [time.perf_counter()]
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        if is_done():
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    timer.start()
+    start()
+    loop.exec()
+    timer.stop()
+    stall = max(later - earlier for earlier, later in pairwise(ticks))
+    if name:
+        print(f"| {name} | {ticks[-1] - ticks[0]:.2f} | {stall * 1000:.0f} |", flush=True)
+
+
+def pause(seconds: float) -> None:
+    end = time.perf_counter() + seconds
+    timed("", lambda: None, lambda: time.perf_counter() > end)
+
+
+def main() -> None:
+    application = QApplication([])
+    window = create_window(QSettings(str(Path(FOLDER.name) / "s.ini"), QSettings.Format.IniFormat))
+    window.show()
+    application.processEvents()
+    print("| Step | Seconds | Longest stall, ms |\n|---|---|---|")
+    print(f"| Window appears | {time.perf_counter() - STARTED:.2f} | |")
+    timed("Tabs load behind it", lambda: None, lambda: window.work_area)
+    tab, jobs, data = window.work_area.classify, window.jobs, window.work_area.workspace.data
+
+    def has_trees() -> bool:
+        return len(tab.panes.panels) == 3 and all(
+            p.canvas.cards for p in tab.panes.by_name.values()
+        )
+
+    def open_file(name: str, path: Path) -> None:
+        before = data.current
+        timed(name, lambda: window.open_file(path), lambda: data.current is not before)
+
+    if not IS_FIRST_LAUNCH:
+        timed("Kernels load behind it", lambda: None, lambda: jobs.is_idle)
+    open_file("Open the churn workbook", SAMPLES / "churn.xlsx")
+    timed(
+        "Grow and compare, 1,000 rows", tab.grow_button.click, lambda: jobs.is_idle and has_trees()
+    )
+    if IS_FIRST_LAUNCH:
+        print(f"| From launch to three scored trees | {time.perf_counter() - STARTED:.1f} | |")
+    else:
+        import tables
+
+        for rows in (100_000, 1_000_000):
+            path = Path(FOLDER.name) / "table.csv"
+            tables.save_csv(tables.classes(rows), path)
+            open_file(f"Open a CSV of {rows:,} × 20", path)
+            timed("  three trees appear", tab.grow_button.click, has_trees)
+            if rows == 100_000:
+                timed("  then their scores", lambda: None, lambda: jobs.is_idle)
+                tab.grow_button.click()
+            pause(1.5)
+            timed("  Cancel, until every thread ends", jobs.cancel_visible, lambda: jobs.is_idle)
+    window.close()
+
+
+if __name__ == "__main__":
+    main()

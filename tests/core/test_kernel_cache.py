@@ -1,0 +1,36 @@
+"""Each run is a new process, as each launch is."""
+
+import os
+import subprocess
+import sys
+
+RUN = """
+import numpy as np
+from workbench.trees.kernels.layout import NODE
+from workbench.trees.kernels.walks import add_up
+amounts = np.ones((3, 1))
+add_up(np.zeros(3, NODE), amounts)
+print(amounts[0, 0], "loaded" if add_up.dispatcher.stats.cache_hits else "compiled")
+"""
+
+
+def launch(cache):
+    environment = os.environ | {
+        "TREE_WORKBENCH_CACHE": str(cache),
+        "TMPDIR": str(cache.parent.parent),
+    }
+    return subprocess.check_output([sys.executable, "-c", RUN], env=environment, text=True).strip()
+
+
+def test_cold_then_warm_then_damaged(tmp_path):
+    cache = tmp_path / "user" / "cache"
+    cache.parent.mkdir()
+    assert [launch(cache), launch(cache)] == ["3.0 compiled", "3.0 loaded"]
+    for file in cache.rglob("*.nb?"):
+        file.write_bytes(file.read_bytes()[:40])
+    assert [launch(cache), launch(cache)] == ["3.0 compiled", "3.0 loaded"]
+
+
+def test_works_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "a file").touch()
+    assert launch(tmp_path / "a file" / "cache") == "3.0 compiled"

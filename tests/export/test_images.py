@@ -1,0 +1,151 @@
+import os
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtGui import QImage
+
+import workbench as wb
+from tests.tables import random_frame, sample
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+AWKWARD = ["<10", "R&D", "<b>x</b>", 'say "hi"', "=1+1"]
+
+
+@pytest.fixture(scope="module")
+def iris():
+    return wb.C45().fit(sample("iris.csv"))
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    return wb.ID3().fit(pd.DataFrame({"Größe\x07": list("abcde") * 2, "y": AWKWARD * 2}))
+
+
+def texts_of(path):
+    return [each.text for each in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def pixels_of(path):
+    image = QImage(str(path)).convertToFormat(QImage.Format.Format_RGBA8888)
+    return (
+        np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4).copy()
+    )
+
+
+def test_png_has_the_size_and_dpi_asked_for(iris, tmp_path):
+    path = tmp_path / "My Trees" / "año 1.png"
+    path.parent.mkdir()
+    image = QImage(str(wb.export(iris, path, width=6, dpi=300)))
+    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (1800, 300)
+
+
+@pytest.mark.parametrize("direction", ["down", "across"])
+def test_the_margin_is_even(iris, tmp_path, direction):
+    ink = (
+        pixels_of(wb.export(iris, tmp_path / "t.png", dpi=120, direction=direction))[..., :3].min(
+            axis=2
+        )
+        < 245
+    )
+    margins = [side.argmax() for axis in (0, 1) for side in (ink.any(axis), ink.any(axis)[::-1])]
+    assert min(margins) >= 44
+    assert max(margins) <= 54
+
+
+@pytest.mark.parametrize(
+    ("background", "corner"),
+    [("white", [255] * 4), ("transparent", [0] * 4), ("dark", [20, 23, 28, 255])],
+)
+def test_backgrounds(iris, tmp_path, background, corner):
+    assert (
+        pixels_of(wb.export(iris, tmp_path / "t.png", background=background))[-1, -1].tolist()
+        == corner
+    )
+
+
+def test_svg_keeps_users_text_as_text(awkward, tmp_path):
+    texts = texts_of(wb.export(awkward, tmp_path / "t.svg", title="<i>A & B</i>"))
+    assert {"<i>A & B</i>", "Größe : a", *AWKWARD, *(f"{label} 100%" for label in AWKWARD)} <= set(
+        texts
+    )
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+def test_pdf_has_real_text_on_one_page(awkward, tmp_path):
+    text = subprocess.check_output(
+        ["pdftotext", wb.export(awkward, tmp_path / "t.pdf"), "-"]
+    ).decode()
+    assert all(label in text for label in AWKWARD)
+    assert text.count("\f") == 1
+
+
+def test_a_comparison_names_each_tree(tmp_path):
+    table = sample("weather.csv")
+    models = [learner.fit(table) for learner in (wb.ID3(), wb.CART(), wb.CART(max_depth=1))]
+    texts = texts_of(wb.export(models, tmp_path / "t.svg"))
+    assert {"ID3", "CART", "CART (2)", "2 leaves  ·  most levels: 1"} <= set(texts)
+    assert texts.count("All rows") == 3
+
+
+def test_a_large_tree_is_folded_to_a_slide_unless_asked_for_whole(tmp_path):
+    model = wb.ID3().fit(sample("churn.xlsx"))
+    folded, whole = (
+        texts_of(wb.export(model, tmp_path / "t.svg", show=show)) for show in ("auto", "whole")
+    )
+    assert any("+N marks" in text for text in folded)
+    assert sum(bool(re.fullmatch(r"[\d,]+ rows?", text)) for text in whole) == len(model.tree)
+
+
+def test_rare_rates_and_tiny_cuts_are_not_rounded_away(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "x": np.repeat([1e-6, 3e-6], 1000),
+            "y": np.isin(np.arange(2000), [0, 1000, 1001, 1002, 1003]),
+        }
+    )
+    texts = texts_of(wb.export(wb.CART(prune="none").fit(frame), tmp_path / "t.svg"))
+    assert {"x ≤ 0.000002", "False 99.9%", "False 99.6%"} <= set(texts)
+
+
+def test_a_single_leaf_says_why(tmp_path):
+    model = wb.CART(min_split=20).fit(random_frame(0, 12), "y")
+    assert "too few rows" in " ".join(texts_of(wb.export(model, tmp_path / "t.svg")))
+
+
+def test_a_character_that_no_font_has_is_reported(iris, tmp_path):
+    with pytest.warns(UserWarning, match="No installed font has “𗀀”"):
+        wb.export(iris, tmp_path / "t.png", title="𗀀")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("nowhere/t.png", {}, "there is no folder"),
+        ("t.bmp", {}, "must end in"),
+        ("t.png", {"width": 100, "dpi": 1200}, "limit is 100 megapixels"),
+        ("t.png", {"colour": "red"}, "no picture option “colour”"),
+        ("x" * 300 + ".png", {}, "too long"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(iris, tmp_path, name, options, cause):
+    with pytest.raises(wb.InputError, match=cause):
+        wb.export(iris, tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_full_disk_leaves_the_old_file(iris, tmp_path, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "t.svg"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(wb.InputError, match="no space left"):
+        wb.export(iris, path)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

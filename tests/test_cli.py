@@ -1,0 +1,81 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtGui import QImage
+
+from workbench.cli import main
+from workbench.core.resources import SAMPLES
+
+CHURN, HOUSES = str(SAMPLES / "churn.xlsx"), str(SAMPLES / "house-prices.csv")
+
+
+def without_a_display(*arguments):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, encoding="utf-8"
+    )
+
+
+def test_inspect(capsys):
+    assert main(["inspect", CHURN]) == 0
+    printed = capsys.readouterr().out
+    for part in (
+        "1,000 rows, 12 columns",
+        "left out: identifier",
+        "title rows",
+        "“Churned” as classes",
+    ):
+        assert part in printed
+
+
+def test_compare_saves_a_picture_with_no_display(tmp_path):
+    done = without_a_display(
+        "-m", "workbench", "compare", CHURN, "--image", tmp_path / "t.png", "--dpi", "96"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "All three beat" in done.stdout
+    assert QImage(str(tmp_path / "t.png")).width() == 1280
+
+
+def test_a_numeric_target_offers_bands(capsys):
+    assert main(["compare", HOUSES]) == 0
+    assert "ID3 predicts classes, and “Price” is a number. Add --bands" in capsys.readouterr().out
+    assert main(["compare", HOUSES, "--bands", "3"]) == 0
+    assert "Accuracy" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["compare", "absent.csv"], "absent.csv"),
+        (["compare", CHURN, "--target", "churn"], "Did you mean “Churned”"),
+        (["compare", CHURN, "--image", "nowhere/t.png"], "there is no folder"),
+        (["compare", CHURN, "--folds", "1"], "at least 2 folds"),
+        (["compare", CHURN, "--bands", "3"], "no numbers to cut"),
+        (["compare", CHURN, "--dpi", "0"], "Dots per inch"),
+        (["inspect"], "required: file"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_two(capsys, arguments, cause):
+    assert main(arguments) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others always have a display")
+def test_the_window_says_when_there_is_no_display():
+    done = without_a_display("-m", "workbench")
+    assert done.returncode == 2
+    assert "no display" in done.stderr
+
+
+def test_importing_is_light_and_learning_needs_no_qt():
+    script = (
+        "import sys, workbench as wb; assert 'numpy' not in sys.modules;"
+        f"wb.evaluate(wb.CART(), wb.read_table({CHURN!r})).accuracy;"
+        "assert not {'PySide6', 'sklearn'} & set(sys.modules)"
+    )
+    assert without_a_display("-c", script).stderr == ""
