@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.progress import Progress
 from workbench.data.binning import equal_frequency_cuts
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import LEVELS, NUMBERS, Columns
@@ -19,7 +20,7 @@ def seen_values(
     return columns.values[column].take(seen), counts.take(seen)
 
 
-def in_bins(columns: Columns, rows: Rows, n_bins: int) -> Columns:
+def in_bins(columns: Columns, rows: Rows, n_bins: int, progress: Progress) -> Columns:
     """The columns with numbers replaced by bins, each of which has its upper limit as its value."""
     facts = columns.facts.copy()
     has_levels = facts["kind"] == LEVELS
@@ -28,6 +29,7 @@ def in_bins(columns: Columns, rows: Rows, n_bins: int) -> Columns:
     width = int(facts["size"][has_levels].max(initial=n_bins)) + 1
     binned = Columns(np.empty_like(columns.codes), np.empty((len(facts), width)), facts)
     for column, (size, kind, _) in enumerate(facts.tolist()):
+        progress.check()
         values = columns.values[column, : size + 1]
         if kind == LEVELS:
             binned.codes[column], binned.values[column, : size + 1] = columns.codes[column], values

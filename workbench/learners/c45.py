@@ -53,13 +53,14 @@ class C45(TreeLearner):
         if not self.raising:
             return super().prune_pessimistically(tree, training)
         rules = {"confidence": self.confidence, "deviations": deviations_for(self.confidence)}
-        return self.grower(prune_with_raising, training, **rules).repeat(tree, training.rows)
+        return self.grower(prune_with_raising, training, **rules).grow(training.rows, tree)
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Move each threshold down to a value that a training row has."""
         columns, entries = training.dataset.columns, tree.arrays.entries.copy()
         tests = tree.arrays.tests[tree.arrays.tests["kind"] == THRESHOLDS]
         for column in np.unique(tests["column"]):
+            training.progress.check()
             places = tests["start"][tests["column"] == column]
             seen, _ = seen_values(columns, column, training.rows)
             above = np.searchsorted(seen, entries["key"][places], side="right")
@@ -76,6 +77,7 @@ def _column_facts(training: Training) -> Array:
     many &= columns.facts["kind"] == LEVELS
     facts["many_levels"] = many & ~many.all()
     for column in np.flatnonzero(columns.facts["kind"] == NUMBERS):
+        training.progress.check()
         codes = columns.codes[column].take(rows)
         highest = codes.max(where=codes < columns.facts["size"][column], initial=0)
         # Scaled down for a column of tiny numbers, which could otherwise never be cut.

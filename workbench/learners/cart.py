@@ -51,7 +51,7 @@ class CART(TreeLearner):
         """Find the surrogates that growing did not need, for new rows with gaps."""
         if self.prune == "none" or not self.surrogates:
             return tree
-        return self._grower(training, all_surrogates=True).repeat(tree, training.rows)
+        return self._grower(training, all_surrogates=True).grow(training.rows, tree)
 
     def _grower(self, training: Training, *, all_surrogates: bool) -> Grower:
         rules = {"surrogates": self.surrogates, "all_surrogates": all_surrogates}

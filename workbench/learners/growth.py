@@ -53,13 +53,16 @@ class Grower:
     """What the kernel should know about each column, as `layout.CANDIDATE`."""
     most_bins: int = 0
 
-    def grow(self, rows: Rows) -> Tree:
-        """A large tree's top is grown first, then its subtrees side by side."""
+    def grow(self, rows: Rows, template: Tree | None = None) -> Tree:
+        """A large tree's top is grown first, then its subtrees side by side.
+
+        Given a `template`, the rows go down its splits instead, for the kernel to rework them.
+        """
         if len(rows) * len(self.columns.facts) < _CELLS_WORTH_DIVIDING:
-            return self._run(rows)[0]
+            return self._run(rows, template=template)[0]
         most = len(rows) // (_PARTS if free_threads() > 1 else _PARTS // 2)
         span = max(most // 16, _FEWEST_ROWS_TO_DEFER), most
-        top, work, order = self._run(rows, defer=span)
+        top, work, order = self._run(rows, defer=span, template=template)
         tasks = work.deferred[: work.cursor["n_deferred"][0]]
         tasks = tasks[np.argsort(tasks["start"] - tasks["end"])]
         places = np.empty(order.max() + 1, np.intp)
@@ -69,14 +72,12 @@ class Grower:
         def grow_part(index: int) -> Tree:
             part = work.ids[tasks["start"][index] : tasks["end"][index]]
             depth = top.nodes["depth"][nodes[index]]
-            return self._narrowed(part)._run(np.arange(len(part), dtype=np.uint32), depth=depth)[0]
+            below = template.below(tasks["template"][index]) if template else None
+            renumbered = np.arange(len(part), dtype=np.uint32)
+            return self._narrowed(part)._run(renumbered, depth=depth, template=below)[0]
 
         parts = map_in_threads(grow_part, range(len(tasks)))
-        return top.graft(dict(zip(nodes, parts, strict=True)))
-
-    def repeat(self, template: Tree, rows: Rows) -> Tree:
-        """Send the rows down an existing tree's splits, for the kernel to rework them."""
-        return self._run(rows, template=template)[0]
+        return top.graft(dict(zip(nodes, parts, strict=True))) if parts else top
 
     def _narrowed(self, rows: Rows) -> Grower:
         """With a copy of just these rows, which fits the processor's cache."""
@@ -146,7 +147,7 @@ class Grower:
         rules["unweighted"] = np.all(self.targets.weights[rows] == 1)
         rules["defer_from"], rules["defer_to"] = defer
         # Blending copies a node's rows at each level.
-        arena = count * (16 * room if self.columns.facts["has_gaps"].any() else 1)
+        arena = count * (16 * room if self.columns.facts["has_gaps"].any() else 2 * room)
         ids, shares = np.empty(arena, np.uint32), np.empty(arena)
         ids[:count], shares[:count] = rows, 1.0
         tasks = np.empty(min(n_nodes, room * (16_384 + 8 * widest)), layout.TASK)

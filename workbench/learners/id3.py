@@ -28,6 +28,6 @@ class ID3(TreeLearner):
     bins: int = BINS.default(4)
 
     def grow(self, training: Training) -> Tree:
-        columns = in_bins(training.dataset.columns, training.rows, self.bins)
+        columns = in_bins(training.dataset.columns, training.rows, self.bins, training.progress)
         grower = replace(self.grower(grow_id3, training), columns=columns, most_bins=self.bins)
         return grower.grow(training.rows)

@@ -102,6 +102,10 @@ class Tree:
         add_up(self.nodes, sums)
         return sums
 
+    def below(self, node: int) -> Tree:
+        """The subtree of a node. Depths stay as they were."""
+        return Tree.gather(self.arrays, self.is_regression, Tree.order_below(self.nodes, node))
+
     def cut(self, where: NDArray[np.bool_], why: Stop = Stop.PRUNED) -> Tree:
         """A new tree in which the splits `where` have become leaves."""
         where = where & self.is_split

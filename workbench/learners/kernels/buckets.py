@@ -41,7 +41,7 @@ def gather(search: Search, codes: Array, gap_code: int, rows: Array) -> None:
         lowest = min(lowest, code)
         highest = max(highest, code * is_known)
     state.n_known, state.lowest, state.highest = count, lowest, highest
-    state.gain, state.cut, state.n_cuts = 0.0, -1, 0
+    state.gain, state.cut = 0.0, -1
 
     known, is_complete = search.sums[KNOWN, : state.width], count == len(rows)
     weight = state.weight if is_complete else 0.0

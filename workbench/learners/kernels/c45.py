@@ -2,11 +2,19 @@
 
 import math
 
-from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, whole
+from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, unsigned, whole
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
-from workbench.learners.kernels.buckets import bucket_at, gather, multiway_gain, tally_levels
-from workbench.learners.kernels.cuts import SLACK, find_cut
+from workbench.learners.kernels.buckets import (
+    bucket_at,
+    code_of,
+    gather,
+    multiway_gain,
+    place_of,
+    sort_keys,
+    tally_levels,
+)
+from workbench.learners.kernels.cuts import SLACK, find_cut, is_allowed
 from workbench.learners.kernels.grower import (
     add_entry,
     add_test,
@@ -45,23 +53,41 @@ def _rate_levels(search: Search, levels: Levels, candidate: Record, min_leaf: fl
         _record(search, candidate, multiway_gain(search, n_levels), branch_logs)
 
 
+@helper
+def _merge_close_values(search: Search, values: Array, tolerance: float, last_codes: Array) -> int:
+    """Recode the gathered rows by runs of values too close to cut, and count the allowed cuts."""
+    state, keys = search.state[0], search.keys[0]
+    sort_keys(search.keys, search.counts, state.n_known, state.lowest, state.highest)
+    run, n_cuts, low_weight, previous = 0, 0, 0.0, values[state.lowest]
+    for index in range(state.n_known):
+        code, row = code_of(keys[index]), place_of(keys[index])
+        is_apart = previous + tolerance < values[unsigned(code)]
+        n_cuts += is_apart & is_allowed(state, 0.0, low_weight)
+        run += is_apart
+        last_codes[unsigned(run)], previous = code, values[unsigned(code)]
+        keys[index] = (run << 32) | whole(row)
+        low_weight += 1.0 if state.plain else search.loads[row, WEIGHT]
+    state.lowest, state.highest = 0, run
+    return n_cuts
+
+
 @inlined
 def _rate_numbers(
-    search: Search, values: Array, candidate: Record, min_leaf: float, n_classes: int
+    search: Search, work: Work, values: Array, candidate: Record, n_classes: int
 ) -> None:
-    state = search.state[0]
-    state.by_weight, state.every_cut, state.tolerance = True, True, candidate.tolerance
+    state, min_leaf = search.state[0], work.rules[0].min_leaf
     state.least = max(min_leaf, min(0.1 * state.known_weight / n_classes, _LARGEST_LEAST_SIDE))
-    state.margin = SLACK * state.weight
-    find_cut(search, values, 0.0)
-    if state.cut >= 0:
-        # The MDL correction: naming one of the cuts costs bits too.
-        gain = state.gain - math.log2(state.n_cuts)
-        if gain > state.margin:
-            high_weight = state.known_weight - state.low_weight
-            side_logs = n_log_n(state.low_weight, search.logs) + n_log_n(high_weight, search.logs)
-            _record(search, candidate, gain, side_logs)
-            candidate.cut = state.cut
+    state.by_weight, state.margin = True, SLACK * state.weight
+    n_cuts = _merge_close_values(search, values, candidate.tolerance, work.branches)
+    if n_cuts == 0:
+        return
+    price = math.log2(n_cuts)  # The MDL correction: naming one of the cuts costs bits too.
+    find_cut(search, price)
+    if state.gain - price > state.margin:
+        high_weight = state.known_weight - state.low_weight
+        side_logs = n_log_n(state.low_weight, search.logs) + n_log_n(high_weight, search.logs)
+        _record(search, candidate, state.gain - price, side_logs)
+        candidate.cut = work.branches[state.cut]
 
 
 @inlined
@@ -110,7 +136,7 @@ def grow_c45(
                 if columns.facts[column].kind == LEVELS:
                     _rate_levels(search, levels, candidate, min_leaf)
                 else:
-                    _rate_numbers(search, columns.values[column], candidate, min_leaf, n_classes)
+                    _rate_numbers(search, work, columns.values[column], candidate, n_classes)
         column = _choose(work.candidates)
         if not is_heavy_enough:
             node.stop = Stop.TOO_FEW_ROWS.value

@@ -29,7 +29,7 @@ def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, leve
         if columns.facts[column].kind == LEVELS:
             find_subset(search, levels, tally_levels(search, levels), many_classes)
         else:
-            find_cut(search, columns.values[column], best_gain)
+            find_cut(search, best_gain)
         if state.cut >= 0 and beats(state.gain, best_gain, state.margin):
             best, best_gain = column, state.gain
             work.candidates[column].cut, work.candidates[column].flipped = state.cut, False

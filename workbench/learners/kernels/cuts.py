@@ -68,23 +68,12 @@ def move_low(search: Search, bucket: Array, sign: float) -> None:
 
 @inlined
 def offer_cut(state: Record, gain: float, cut: int, low_weight: float) -> None:
-    state.n_cuts += 1
     if beats(gain, state.gain, state.margin):
         state.gain, state.cut, state.low_weight = gain, cut, low_weight
 
 
-@inlined
-def are_apart(state: Record, values: Array, code: int, next_code: int) -> bool:
-    return bool(
-        state.tolerance == 0.0
-        or values[unsigned(code)] + state.tolerance < values[unsigned(next_code)]
-    )
-
-
 @helper
-def scan_rows(
-    search: Search, values: Array, start: int, end: int, low_rows: float, low_weight: float
-) -> None:
+def scan_rows(search: Search, start: int, end: int, low_rows: float, low_weight: float) -> None:
     """Move sorted rows to the low side one by one, offering the cut after each value."""
     state, keys, low = search.state[0], search.keys[0], search.sums[LOW]
     for index in range(start, end):
@@ -95,10 +84,8 @@ def scan_rows(
         low[search.slots[row]] += amount
         low_weight += weight
         low_rows += 1.0
-        if index + 1 < end:
-            next_code = code_of(keys[unsigned(index + 1)])
-            if next_code == code or not are_apart(state, values, code, next_code):
-                continue
+        if index + 1 < end and code_of(keys[unsigned(index + 1)]) == code:
+            continue
         if low_rows < state.n_known and is_allowed(state, low_rows, low_weight):
             first, second = side_purities(search, low_weight)
             offer_cut(state, first + second - state.purity, code, low_weight)
@@ -118,7 +105,7 @@ def corner_bound(search: Search, bucket: Array, low_weight: float) -> float:
 
 
 @helper
-def sweep_buckets(search: Search, values: Array, shift: int, n_buckets: int, floor: float) -> None:
+def sweep_buckets(search: Search, shift: int, n_buckets: int, floor: float) -> None:
     """Offer each edge between buckets, and replace each bucket's spread by its bound."""
     state = search.state[0]
     empty_low_side(search)
@@ -129,11 +116,7 @@ def sweep_buckets(search: Search, values: Array, shift: int, n_buckets: int, flo
         if bucket[ROWS] == 0.0:
             continue
         edge, code = first + second, state.lowest + index
-        if (
-            previous >= 0
-            and is_allowed(state, low_rows, low_weight)
-            and are_apart(state, values, previous, code)
-        ):
+        if previous >= 0 and is_allowed(state, low_rows, low_weight):
             offer_cut(state, edge - state.purity, previous, low_weight)
         move_low(search, bucket, 1.0)
         low_rows += bucket[ROWS]
@@ -147,7 +130,7 @@ def sweep_buckets(search: Search, values: Array, shift: int, n_buckets: int, flo
 
 
 @helper
-def scan_promising(search: Search, values: Array, shift: int, n_buckets: int, floor: float) -> None:
+def scan_promising(search: Search, shift: int, n_buckets: int, floor: float) -> None:
     """Sort and scan the rows of the buckets whose bound reaches `floor`."""
     state, keys, chosen = search.state[0], search.keys[0], search.counts
     last = -1
@@ -168,7 +151,7 @@ def scan_promising(search: Search, values: Array, shift: int, n_buckets: int, fl
     for index in range(last + 1):
         bucket = bucket_at(search, index)
         if bucket[ROWS] > 0.0 and bucket[SPREAD] >= floor:
-            scan_rows(search, values, start, start + int(bucket[ROWS]), low_rows, low_weight)
+            scan_rows(search, start, start + int(bucket[ROWS]), low_rows, low_weight)
             start += int(bucket[ROWS])
         else:
             move_low(search, bucket, 1.0)
@@ -177,7 +160,7 @@ def scan_promising(search: Search, values: Array, shift: int, n_buckets: int, fl
 
 
 @helper
-def find_cut(search: Search, values: Array, floor: float) -> None:
+def find_cut(search: Search, floor: float) -> None:
     """Leave the gathered column's best cut in the state, unless it gains under `floor`."""
     state = search.state[0]
     count, span = state.n_known, state.highest - state.lowest
@@ -185,17 +168,17 @@ def find_cut(search: Search, values: Array, floor: float) -> None:
         return
     shift, room = 0, min(MOST_BUCKETS, count // (6 + state.width))
     if span >= min(MOST_BUCKETS, count // 2):
-        if count <= FEW_ROWS or room < 3 or state.every_cut:
+        if count <= FEW_ROWS or room < 3:
             sort_keys(search.keys, search.counts, count, state.lowest, state.highest)
             empty_low_side(search)
-            scan_rows(search, values, whole(0), count, 0.0, 0.0)
+            scan_rows(search, whole(0), count, 0.0, 0.0)
             return
         while span >> shift >= room:
             shift += 1
     n_buckets = (span >> shift) + 1
     fill_buckets(search, state.lowest, shift, n_buckets)
-    sweep_buckets(search, values, shift, n_buckets, floor)
+    sweep_buckets(search, shift, n_buckets, floor)
     if shift:
         floor = max(floor, state.gain)
-        floor = max(floor - 1e-9 * floor - 2 * state.margin, state.margin)
-        scan_promising(search, values, shift, n_buckets, floor)
+        floor = max(floor - 1e-9 * floor - 4 * state.margin, state.margin)
+        scan_promising(search, shift, n_buckets, floor)

@@ -118,12 +118,7 @@ def open_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
     node.n_children = node.n_tests = 0
     node.stop = Stop.NO_GAIN.value
     state.criterion, state.weight = rules.criterion, node.weight
-    state.least, state.by_weight, state.every_cut, state.tolerance = (
-        rules.min_leaf,
-        False,
-        False,
-        0.0,
-    )
+    state.least, state.by_weight = rules.min_leaf, False
     if rules.criterion == SQUARED_ERROR:
         sums[0], squares = _load_numbers(targets, search, rows)
         state.plain, state.margin = False, 1e-13 * squares
@@ -144,9 +139,10 @@ def next_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
         open_node(targets, tree, work, search)
         task = current_task(work)
         node = tree.nodes[task.node]
-        if task.template >= 0:
-            if tree.nodes[task.template].n_children:
-                return True
+        is_new, size = task.template < 0, task.end - task.start
+        # Rows that were blended lie in borrowed room, so they cannot be left for later.
+        can_wait = rules.defer_from <= size <= rules.defer_to and task.top == len(work.spare_ids)
+        if not is_new and not tree.nodes[task.template].n_children:
             node.stop = tree.nodes[task.template].stop
         elif node.impurity == 0.0:
             node.stop = Stop.PURE.value
@@ -154,9 +150,7 @@ def next_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
             node.stop = Stop.DEEP_ENOUGH.value
         elif node.rows < rules.min_split - SLACK:
             node.stop = Stop.TOO_FEW_ROWS.value
-        elif rules.defer_from <= task.end - task.start <= rules.defer_to and task.top == len(
-            work.spare_ids
-        ):
+        elif can_wait:
             node.stop = Stop.DEFERRED.value
             work.deferred[cursor.n_deferred] = task
             cursor.n_deferred += 1

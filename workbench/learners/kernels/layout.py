@@ -52,6 +52,7 @@ TASK = np.dtype(
         ("top", np.int64),
         ("phase", np.int64),  # This and the rest are for subtree raising.
         ("on_trial", np.bool_),
+        ("heaviest", np.int64),
         ("trial", np.int64),
         ("n_tests", np.int64),
         ("n_entries", np.int64),
@@ -82,8 +83,6 @@ SEARCH = np.dtype(
         # What makes a cut allowed.
         ("by_weight", np.bool_),  # Sizes are weights rather than rows.
         ("least", np.float64),
-        ("tolerance", np.float64),
-        ("every_cut", np.bool_),  # Count the allowed cuts, and so skip none.
         # The column last gathered, over the rows that have a value.
         ("n_known", np.int64),
         ("lowest", np.int64),
@@ -93,7 +92,6 @@ SEARCH = np.dtype(
         # The best split found in it.
         ("gain", np.float64),
         ("cut", np.int64),  # The highest code on the low side; -1 if there is no split.
-        ("n_cuts", np.int64),
         ("low_weight", np.float64),
     ],
     align=True,

@@ -111,7 +111,7 @@ def add_surrogates(
         if columns.facts[column].kind == LEVELS:
             candidates[column].gain = _side_each_level(search, levels, tally_levels(search, levels))
         else:
-            find_cut(search, columns.values[column], majority - state.purity)
+            find_cut(search, majority - state.purity)
             candidates[column].gain, candidates[column].cut = state.purity + state.gain, state.cut
     for _ in range(work.rules[0].surrogates):
         best, agreement, n_levels = whole(-1), majority, whole(0)
