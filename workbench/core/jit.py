@@ -38,8 +38,12 @@ def inlined(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def view(function: Function) -> Function:
-    """Paste in a helper that returns part of an array, which a call cannot without allocating."""
+def pasted(function: Function) -> Function:
+    """Paste a helper into its callers before typing.
+
+    It may then return part of an array. For a large helper with one caller, this also saves
+    seconds, since numba optimises a function's callees again with it.
+    """
     return cast(Function, numba.njit(function, inline="always", **_SHARED))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF
@@ -12,6 +13,8 @@ from workbench.drawing.theme import font
 
 _MAY_BREAK = "\N{ZERO WIDTH SPACE}"
 _INSIDE_NAMES = re.compile(r"(?<=_)(?=[^\W_])|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[a-z]\.)(?=[A-Za-z])")
+
+_thread = threading.local()
 
 
 class Type:
@@ -23,7 +26,7 @@ class Type:
 
     @property
     def font(self) -> QFont:
-        return font(self.pixels, bold=self.bold)
+        return _font(self.pixels, self.bold)
 
     def width(self, text: str) -> float:
         return _width(self.pixels, self.bold, text)
@@ -58,6 +61,14 @@ class Type:
         return {each for each in visible if not metrics.inFontUcs4(ord(each))}
 
 
+def _font(pixels: int, bold: bool) -> QFont:
+    """Made once for each thread, since Qt's fonts cannot be shared between them."""
+    made: dict[tuple[int, bool], QFont] = vars(_thread).setdefault("fonts", {})
+    if (pixels, bold) not in made:
+        made[pixels, bold] = font(pixels, bold=bold)
+    return made[pixels, bold]
+
+
 @lru_cache(maxsize=50_000)
 def _width(pixels: int, bold: bool, text: str) -> float:
-    return QFontMetricsF(font(pixels, bold=bold)).horizontalAdvance(text)
+    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QObject, QSizeF, Signal
 
+from workbench.core.progress import Progress
 from workbench.drawing.fitting import first_showing, fitted, scale_to_fit, spaced_out
 from workbench.drawing.layout import Direction, Drafter, Layout, View
 from workbench.state.jobs import Jobs
@@ -28,9 +29,13 @@ class TreeView(QObject):
         self._directions = tuple(Direction)
 
     def fold_to_fit(self, space: QSizeF) -> None:
-        layout = fitted(self.layout.drafter, space, self._directions)
-        scale = min(max(scale_to_fit(layout, space), 1), LARGEST_FIT)
-        self._adopt(spaced_out(layout, space / scale), None)
+        drafter, directions = self.layout.drafter, self._directions
+
+        def fit(_: Progress) -> Layout:
+            layout = fitted(drafter, space, directions)
+            return spaced_out(layout, space / min(max(scale_to_fit(layout, space), 1), LARGEST_FIT))
+
+        self._jobs.run(self, "", fit, lambda layout: self._replace(layout, None))
 
     def toggle(self, place: int) -> None:
         """Fold or unfold a card; on one that stands for small branches, show more of them."""
@@ -50,13 +55,15 @@ class TreeView(QObject):
         self._directions = tuple(set(Direction) - {self.layout.view.direction})
         self._show(replace(self.layout.view, direction=self._directions[0]), None)
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Drop any layout that is under way."""
         self._jobs.cancel(self)
 
     def _show(self, view: View, anchor: int | None) -> None:
         drafter = self.layout.drafter
         if drafter.n_unmeasured(view) <= _MOST_CARDS_AT_ONCE:
-            self._adopt(drafter.lay_out(view), anchor)
+            self.stop()
+            self._replace(drafter.lay_out(view), anchor)
         else:
             self._jobs.run(
                 self,
@@ -64,10 +71,6 @@ class TreeView(QObject):
                 lambda progress: drafter.lay_out(view, progress),
                 lambda layout: self._replace(layout, anchor),
             )
-
-    def _adopt(self, layout: Layout, anchor: int | None) -> None:
-        self._jobs.cancel(self)
-        self._replace(layout, anchor)
 
     def _replace(self, layout: Layout, anchor: int | None) -> None:
         self.layout = layout

@@ -1,6 +1,6 @@
 """One column of one node: gathered, counted into buckets, or sorted."""
 
-from workbench.core.jit import Array, helper, inlined, unsigned, view, whole
+from workbench.core.jit import Array, helper, inlined, pasted, unsigned, whole
 from workbench.core.kernels.impurity import purities
 from workbench.learners.kernels.layout import (
     ALL,
@@ -82,7 +82,7 @@ def fill_buckets(search: Search, lowest: int, shift: int, n_buckets: int) -> Non
         buckets[unsigned(start + FIRST_SLOT + slots[row])] += loads[row, AMOUNT]
 
 
-@view
+@pasted
 def bucket_at(search: Search, index: int) -> Array:
     return search.buckets[unsigned(index * (FIRST_SLOT + search.state[0].width)) :]
 
@@ -141,7 +141,7 @@ def tally_levels(search: Search, levels: Levels) -> int:
                 levels.codes[count] = code_of(keys[index])
                 count += 1
             keys[index] = ((count - 1) << 32) | whole(place_of(keys[index]))
-        fill_buckets(search, whole(0), whole(0), count)
+        fill_buckets(search, whole(0), whole(0), whole(count))
         return count
     fill_buckets(search, state.lowest, whole(0), span)
     for offset in range(span):

@@ -2,7 +2,17 @@
 
 import math
 
-from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, unsigned, whole
+from workbench.core.jit import (
+    Array,
+    Kernel,
+    Record,
+    helper,
+    inlined,
+    is_set,
+    pasted,
+    unsigned,
+    whole,
+)
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import (
@@ -71,7 +81,7 @@ def _merge_close_values(search: Search, values: Array, tolerance: float, last_co
     return n_cuts
 
 
-@inlined
+@pasted
 def _rate_numbers(
     search: Search, work: Work, values: Array, candidate: Record, n_classes: int
 ) -> None:

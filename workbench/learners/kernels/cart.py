@@ -1,6 +1,6 @@
 """CART's choice: the two-way split that lowers impurity most among the rows that it can place."""
 
-from workbench.core.jit import Kernel, inlined, is_set, whole
+from workbench.core.jit import Kernel, inlined, is_set, pasted, whole
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import gather, tally_levels
 from workbench.learners.kernels.cuts import beats, find_cut
@@ -17,7 +17,7 @@ from workbench.learners.kernels.surrogates import add_binary_test, add_surrogate
 from workbench.trees.kernels.layout import TreeArrays
 
 
-@inlined
+@pasted
 def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, levels: Levels) -> None:
     task, state = current_task(work), search.state[0]
     node, rows = tree.nodes[task.node], work.ids[task.start : task.end]

@@ -145,7 +145,7 @@ def scan_promising(search: Search, shift: int, n_buckets: int, floor: float) -> 
     for index in range(state.n_known):
         keys[unsigned(count)] = keys[index]
         count += chosen[unsigned((code_of(keys[index]) - lowest) >> shift)]
-    sort_keys(search.keys, search.counts, count, lowest, state.highest)
+    sort_keys(search.keys, search.counts, whole(count), lowest, state.highest)
     empty_low_side(search)
     low_rows, low_weight, start = 0.0, 0.0, whole(0)
     for index in range(last + 1):

@@ -3,7 +3,7 @@
 Finding one is the usual search, with the branch as the class and errors as the impurity.
 """
 
-from workbench.core.jit import Array, Record, helper, inlined, is_set, whole
+from workbench.core.jit import Array, Record, helper, inlined, is_set, pasted, whole
 from workbench.core.kernels.impurity import ERROR
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import bucket_at, gather, tally_levels
@@ -94,7 +94,7 @@ def _is_flipped(search: Search, codes: Array, rows: Array, cut: int) -> bool:
     return lead > 0.0
 
 
-@helper
+@pasted
 def add_surrogates(
     columns: Columns, targets: Targets, tree: TreeArrays, work: Work, search: Search, levels: Levels
 ) -> None:

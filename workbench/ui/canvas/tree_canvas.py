@@ -122,7 +122,9 @@ class TreeCanvas(ZoomView):
         return shortened(rule(self.tree_view.model, self._layout.node(place)), 700)
 
     def _take_over(self) -> None:
-        self._follows_size = False
+        if self._follows_size and self.cards:
+            self.tree_view.stop()
+        self._follows_size = not self.cards and self._follows_size
 
     def _follow_size(self) -> None:
         if not self._follows_size:

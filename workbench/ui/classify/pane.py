@@ -79,7 +79,7 @@ class Pane(QFrame):
 
     def discard(self) -> None:
         if self.canvas:
-            self.canvas.tree_view.close()
+            self.canvas.tree_view.stop()
             if self._workspace.selection.tree_view is self.canvas.tree_view:
                 self._workspace.selection.select(None)
         self.setParent(None)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.state.results import ResultsState
-from workbench.ui.widgets.tables import TextModel, table_view
+from workbench.ui.widgets.tables import TextModel, fit_columns, table_view
 
 
 class ResultsModel(TextModel):
@@ -41,7 +41,7 @@ def results_view(results: ResultsState) -> QTableView:
 
     def share_width() -> None:
         if header.count():
-            view.resizeColumnsToContents()
+            fit_columns(view)
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
     model.modelReset.connect(share_width)

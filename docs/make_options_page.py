@@ -1,0 +1,44 @@
+"""Writes options.md from the declarations in the code: python docs/make_options_page.py"""
+
+from pathlib import Path
+
+from workbench.core.options import Configurable
+from workbench.drawing.picture import PictureOptions
+from workbench.learners.catalogue import LEARNERS
+
+PAGE = Path(__file__).with_name("options.md")
+OPENING = """# Options
+
+Written by `python docs/make_options_page.py` from the declarations that also make the window's
+forms and the commands' flags.
+"""
+
+
+def section(title: str, declared: type[Configurable]) -> str:
+    lines = [
+        f"## {title}",
+        "",
+        "| Option | In the window | Default | Values | Meaning |",
+        "|---" * 5 + "|",
+    ]
+    for name, option in declared.options().items():
+        values = option.allowed + (f"; `None` is {option.none_means}" if option.none_means else "")
+        only = (
+            f' Only with `{option.only_when[0]}="{option.only_when[1]}"`.'
+            if option.only_when
+            else ""
+        )
+        default = getattr(declared(), name)
+        lines.append(
+            f"| `{name}` | {option.label} | `{default!r}` | {values} | {option.help}{only} |"
+        )
+    return "\n".join(lines) + "\n"
+
+
+def page() -> str:
+    learners = [section(f"{each.name}: `wb.{each.__name__}`", each) for each in LEARNERS]
+    return "\n".join([OPENING, *learners, section("Pictures: `wb.export`", PictureOptions)])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
