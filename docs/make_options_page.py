@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from workbench.core.options import Configurable
+from workbench.core.wording import listed
+from workbench.data.steps import OFFERED
 from workbench.drawing.picture import PictureOptions
 from workbench.learners.catalogue import LEARNERS
 
@@ -23,11 +25,10 @@ def section(title: str, declared: type[Configurable]) -> str:
     ]
     for name, option in declared.options().items():
         values = option.allowed + (f"; `None` is {option.none_means}" if option.none_means else "")
-        only = (
-            f' Only with `{option.only_when[0]}="{option.only_when[1]}"`.'
-            if option.only_when
-            else ""
-        )
+        only = ""
+        if option.only_when:
+            other, *allowed = option.only_when
+            only = f" Only when `{other}` is {listed(allowed, last='or')}."
         default = getattr(declared(), name)
         lines.append(
             f"| `{name}` | {option.label} | `{default!r}` | {values} | {option.help}{only} |"
@@ -37,7 +38,13 @@ def section(title: str, declared: type[Configurable]) -> str:
 
 def page() -> str:
     learners = [section(f"{each.name}: `wb.{each.__name__}`", each) for each in LEARNERS]
-    return "\n".join([OPENING, *learners, section("Pictures: `wb.export`", PictureOptions)])
+    steps = [
+        section(f"{s.title}: `wb.steps.{s.__name__}`", s)
+        for group in OFFERED
+        for s in group
+        if s.options()
+    ]
+    return "\n".join([OPENING, *learners, section("Pictures: `wb.export`", PictureOptions), *steps])
 
 
 if __name__ == "__main__":

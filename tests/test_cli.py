@@ -54,7 +54,7 @@ def test_a_numeric_target_offers_bands(capsys):
         (["compare", CHURN, "--target", "churn"], "Did you mean “Churned”"),
         (["compare", CHURN, "--image", "nowhere/t.png"], "there is no folder"),
         (["compare", CHURN, "--folds", "1"], "at least 2 folds"),
-        (["compare", CHURN, "--bands", "3"], "no numbers to cut"),
+        (["compare", CHURN, "--bands", "3"], "not a number column"),
         (["compare", CHURN, "--dpi", "0"], "Dots per inch"),
         (["inspect"], "required: file"),
     ],
@@ -79,3 +79,12 @@ def test_importing_is_light_and_learning_needs_no_qt():
         "assert not {'PySide6', 'sklearn'} & set(sys.modules)"
     )
     assert without_a_display("-c", script).stderr == ""
+
+
+def test_the_readers_overrides_are_flags(capsys, tmp_path):
+    (tmp_path / "t.txt").write_text("made today\nstore n y\n12 -999 a\n13 4,5 b\n12 5,5 a\n")
+    flags = ["--delimiter", " ", "--header-row", "2", "--missing=-999", "--decimal", ","]
+    assert main(["inspect", str(tmp_path / "t.txt"), *flags, "--kind", "store=nominal"]) == 0
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert rows[3][:2] == ["store", "nominal"]
+    assert rows[4][:7] == ["n", "numeric", "predictor", "1", "2", "lowest", "4.5;"]

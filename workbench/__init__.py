@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from workbench.data.reading import read_table as read_table
     from workbench.data.table import Table as Table
     from workbench.evaluation.scoring import evaluate as evaluate
+    from workbench.export.tables import save_table as save_table
     from workbench.learners.c45 import C45 as C45
     from workbench.learners.cart import CART as CART
     from workbench.learners.id3 import ID3 as ID3
@@ -29,13 +30,15 @@ _HOMES = {
     "Table": "data.table",
     "evaluate": "evaluation.scoring",
     "read_table": "data.reading",
+    "save_table": "export.tables",
 }
-__all__ = sorted([*_HOMES, "export"])
+_PACKAGES = {"export": "export", "steps": "data.steps"}
+__all__ = sorted([*_HOMES, *_PACKAGES])
 
 
 def __getattr__(name: str) -> Any:
-    if name == "export":
-        return import_module("workbench.export")
+    if name in _PACKAGES:
+        return import_module(f"workbench.{_PACKAGES[name]}")
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     return getattr(import_module(f"workbench.{_HOMES[name]}"), name)

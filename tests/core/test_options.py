@@ -27,7 +27,7 @@ def test_settings_are_plain_data_that_rebuild_the_learner():
 
 
 def test_changes_name_only_what_has_an_effect():
-    assert wb.CART(max_depth=3, confidence=0.1).changes() == ["most levels: 3"]
+    assert wb.CART(max_depth=3, confidence=0.1).changes() == ["greatest depth: 3"]
 
 
 def test_typed_numbers_may_have_a_decimal_comma():

@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.data.binning import CutIntoBands, equal_frequency_cuts
+from workbench.data.binning import equal_frequency_cuts
 from workbench.data.frames import as_table
 from workbench.data.question import pose_question
 from workbench.data.screening import Reason
+from workbench.data.steps import CutIntoBands
 
 LOTS = np.random.default_rng(0)
 BASE = pd.DataFrame({"x": LOTS.normal(size=60), "y": LOTS.choice(["no", "yes"], 60)})
@@ -129,6 +130,6 @@ def test_bands_have_short_limits_and_travel_with_the_model():
     table = as_table(
         pd.DataFrame({"x": list("aabbcc"), "y": [1.5, 9.13, 11.7, 19.2, 20.9, np.nan]})
     )
-    banded = table.with_recipe(CutIntoBands.of_equal_size(table.frame.y, 3))
+    banded = table.with_recipe(CutIntoBands.of_equal_size(table.frame, "y", 3))
     assert banded.frame.y.cat.categories.tolist() == ["up to 10", "10 to 20", "over 20"]
     assert wb.ID3().fit(banded).predict(pd.DataFrame({"x": ["b"]})) == ["10 to 20"]

@@ -124,3 +124,15 @@ def test_verdicts(name, opening):
 def test_noise_beats_nothing():
     frame = random_frame(0, 300).assign(y=np.random.default_rng(1).choice(["a", "b"], 300))
     assert verdict(stages(frame, "y")[-1]).startswith("No tree clearly beats")
+
+
+def test_auc_is_the_mean_over_even_folds_and_a_half_for_a_constant_answer():
+    frame = sample("iris.csv").frame
+    scores = wb.evaluate(wb.CART(max_depth=2), frame)
+    folds = [scores.plan.folds == fold for fold in range(10)]
+    areas = [
+        metrics.roc_auc_score(frame.Species[f], scores.answers[f], multi_class="ovr") for f in folds
+    ]
+    assert scores.auc == pytest.approx(np.mean(areas))
+    assert wb.evaluate(wb.CART(max_depth=0), frame[:113], folds=7).auc == pytest.approx(0.5)
+    assert np.isnan(wb.evaluate(wb.CART(), sample("pets.csv")).auc)

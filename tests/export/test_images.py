@@ -71,7 +71,7 @@ def test_backgrounds(iris, tmp_path, background, corner):
 
 def test_svg_keeps_users_text_as_text(awkward, tmp_path):
     texts = texts_of(wb.export(awkward, tmp_path / "t.svg", title="<i>A & B</i>"))
-    assert {"<i>A & B</i>", "Größe : a", *AWKWARD, *(f"{label} 100%" for label in AWKWARD)} <= set(
+    assert {"<i>A & B</i>", "Größe : a", *AWKWARD, *(f"{label}: 100%" for label in AWKWARD)} <= set(
         texts
     )
 
@@ -89,7 +89,7 @@ def test_a_comparison_names_each_tree(tmp_path):
     table = sample("weather.csv")
     models = [learner.fit(table) for learner in (wb.ID3(), wb.CART(), wb.CART(max_depth=1))]
     texts = texts_of(wb.export(models, tmp_path / "t.svg"))
-    assert {"ID3", "CART", "CART (2)", "2 leaves  ·  most levels: 1"} <= set(texts)
+    assert {"ID3", "CART", "CART (2)", "greatest depth: 1"} <= set(texts)
     assert texts.count("All rows") == 3
 
 

@@ -90,7 +90,7 @@ def test_options_make_results_stale_until_grown_again(analyst):
     assert "options changed" in analyst.classify.stale.message.text()
     assert not analyst.classify.verdict.isVisible()
     analyst.press("Grow again")
-    assert analyst.cells(analyst.classify.results_view)[2][::4] == ["CART, most levels: 1", "2"]
+    assert analyst.cells(analyst.classify.results_view)[2][::4] == ["CART, greatest depth: 1", "2"]
     assert not analyst.classify.stale.isVisible()
 
 

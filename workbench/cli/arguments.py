@@ -1,6 +1,6 @@
 """What the commands accept."""
 
-from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -8,6 +8,8 @@ from typing import Any, NoReturn, TypeVar
 from workbench import __version__
 from workbench.core.errors import InputError
 from workbench.core.options import Configurable
+from workbench.core.wording import listed
+from workbench.data.reading_options import ReadingOptions
 from workbench.drawing.picture import PictureOptions
 
 Options = TypeVar("Options", bound=Configurable)
@@ -26,6 +28,10 @@ class _Parser(ArgumentParser):
 def parse(arguments: Sequence[str]) -> Namespace:
     """The first word is a command, or else the file that the window opens."""
     if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+        if len(arguments) > 1 and not arguments[0].startswith("-"):
+            raise InputError(
+                f"There is no command “{arguments[0]}”; there are {listed(list(_COMMANDS))}."
+            )
         window = _Parser(prog="tree-workbench")
         window.add_argument("file", nargs="?", type=Path)
         return window.parse_args(arguments, Namespace(command=None))
@@ -43,7 +49,15 @@ def parse(arguments: Sequence[str]) -> Namespace:
         command.add_argument(
             "file", type=Path, help="a CSV, TSV, xlsx, xls, ods, ARFF or Parquet file"
         )
-        command.add_argument("--sheet", help="the sheet of a workbook")
+        reading = add_flags(command, ReadingOptions, "reading the file")
+        reading.add_argument(
+            "--kind",
+            action="append",
+            default=[],
+            type=_column_and_kind,
+            metavar="COLUMN=KIND",
+            help="Read a column as numeric, nominal, date or text.",
+        )
         command.add_argument("--target", help="the column to predict; by default the last fit one")
         command.add_argument("--task", choices=["classify", "regress"], help="classes or a number")
         command.add_argument("--weight", help="a column of row weights")
@@ -62,7 +76,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     return parser.parse_args(arguments)
 
 
-def add_flags(parser: ArgumentParser, options: type[Configurable], title: str) -> None:
+def add_flags(parser: ArgumentParser, options: type[Configurable], title: str) -> Any:
     group, usual = parser.add_argument_group(title), options()
     for name, option in options.options().items():
         kind: dict[str, Any] = {"type": option.kind, "choices": list(option.choices) or None}
@@ -72,6 +86,14 @@ def add_flags(parser: ArgumentParser, options: type[Configurable], title: str) -
             help=f"{option.label}. {option.help} Default: {option.describe(getattr(usual, name))}.",
             **({"action": BooleanOptionalAction} if option.kind is bool else kind),
         )
+    return group
+
+
+def _column_and_kind(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if not name:
+        raise ArgumentTypeError(f"expected COLUMN=KIND, not {text!r}")
+    return name, kind
 
 
 def options_from(chosen: Namespace, options: type[Options]) -> Options:

@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import options_from
 from workbench.cli.output import print_table, say, terminal_progress
+from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted
-from workbench.data.binning import CutIntoBands
 from workbench.data.columns import Kind
 from workbench.data.profile import profile_columns
 from workbench.data.question import Question, pose_question
 from workbench.data.reading import read_table
+from workbench.data.reading_options import ReadingOptions
 from workbench.data.schema import Task
 from workbench.data.table import Table
+from workbench.data.worth import suspects, suspicion
 from workbench.drawing.picture import PictureOptions
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ def inspect(chosen: Namespace) -> None:
     ]
     print_table(["Column", "Kind", "Role", "Missing", "Distinct", "Values"], rows, numbers=(3, 4))
     say()
-    for notice in (*table.notices, *question.notices):
+    for notice in (*table.notices, *question.notices, *_warnings(table, question)):
         say(notice)
     answer = "classes" if question.task is Task.CLASSIFY else "a number"
     say(f"Predicts {quoted(question.target)} as {answer}.")
@@ -69,10 +71,17 @@ def compare(chosen: Namespace) -> None:
         table = _read(chosen, progress)
         comparison = _run_comparison(table, chosen, progress)
     dataset, scores, conclusion = comparison.dataset, results_table(comparison), verdict(comparison)
+    warnings = _warnings(dataset.table, _question(dataset.table, chosen, dataset.target.name))
     sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
     source = f"{sizes} of {table.name}"
     say(f"Predicting {quoted(dataset.target.name)} from {source}, by {comparison.plan}.")
-    for notice in (*table.notices, *dataset.recipe, *dataset.notices, *comparison.plan.notices):
+    for notice in (
+        *table.notices,
+        *dataset.table.recipe,
+        *dataset.notices,
+        *warnings,
+        *comparison.plan.notices,
+    ):
         say(notice)
     say()
     print_table(
@@ -86,16 +95,25 @@ def compare(chosen: Namespace) -> None:
 
 
 def _read(chosen: Namespace, progress: Progress) -> Table:
-    return read_table(chosen.file, sheet=chosen.sheet, progress=progress)
+    options = options_from(chosen, ReadingOptions).with_options(kinds=tuple(chosen.kind))
+    return read_table(chosen.file, progress=progress, **options.arguments())
 
 
-def _question(table: Table, chosen: Namespace) -> Question:
+def _warnings(table: Table, question: Question) -> list[object]:
+    try:
+        return [*suspicion(suspects(table, question), question.target)]
+    except InputError as obstacle:
+        return [obstacle]
+
+
+def _question(table: Table, chosen: Namespace, target: str | None = None) -> Question:
     choices = {name: getattr(chosen, name) for name in ("task", "weight", "keep", "ignore")}
-    return pose_question(table, chosen.target, **choices)
+    return pose_question(table, target or chosen.target, **choices)
 
 
 def _run_comparison(table: Table, chosen: Namespace, progress: Progress) -> Comparison:
     from workbench.data.dataset import encode
+    from workbench.data.steps import CutIntoBands
     from workbench.evaluation import comparison
     from workbench.evaluation.plans import plan_folds
     from workbench.learners.catalogue import LEARNERS
@@ -105,9 +123,9 @@ def _run_comparison(table: Table, chosen: Namespace, progress: Progress) -> Comp
     question = _question(table, chosen)
     if chosen.bands is not None:
         table = table.with_recipe(
-            CutIntoBands.of_equal_size(table.frame[question.target], chosen.bands)
+            CutIntoBands.of_equal_size(table.frame, question.target, chosen.bands)
         )
-        question = _question(table, Namespace(**vars(chosen) | {"target": question.target}))
+        question = _question(table, chosen, question.target)
     dataset = encode(table, question, progress)
     plan = plan_folds(dataset, chosen.folds, chosen.seed)
     learners = {learner.name: learner() for learner in LEARNERS}

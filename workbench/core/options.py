@@ -21,10 +21,15 @@ class Option:
     span: tuple[float, float] = (0, 0)
     choices: Mapping[str, str] = field(default_factory=dict)
     """Each value, with the words that the user sees."""
+    suggestions: Mapping[str, str] | None = None
+    """Like `choices` in a form, but code and flags may give any other text."""
     none_means: str | None = None
     """What leaving the option empty does, if it may be left empty."""
-    only_when: tuple[str, str] | None = None
-    """Another option and its value, without which this one has no effect."""
+    only_when: tuple[str, ...] = ()
+    """Another option, then its values without one of which this one has no effect."""
+
+    def when(self, other: str, *values: str) -> Option:
+        return replace(self, only_when=(other, *values))
 
     def default(self, value: object) -> Any:
         """A dataclass field for this option."""
@@ -72,7 +77,7 @@ class Option:
 
 @dataclass(frozen=True, kw_only=True)
 class Configurable:
-    """A frozen dataclass whose fields are all options."""
+    """A frozen dataclass whose settable fields are options."""
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
@@ -80,7 +85,7 @@ class Configurable:
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {spec.name: spec.metadata["option"] for spec in fields(cls)}
+        return {spec.name: spec.metadata["option"] for spec in fields(cls) if spec.metadata}
 
     def settings(self) -> dict[str, Any]:
         """Every option's value, as plain data."""
@@ -92,7 +97,7 @@ class Configurable:
 
     def applies(self, name: str) -> bool:
         condition = self.options()[name].only_when
-        return condition is None or getattr(self, condition[0]) == condition[1]
+        return not condition or getattr(self, condition[0]) in condition[1:]
 
     def changes(self) -> list[str]:
         """The options that differ from their defaults and have an effect, in words."""

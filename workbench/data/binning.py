@@ -1,19 +1,12 @@
-"""Cutting numbers into bands of about equal size."""
+"""Where to cut a column of numbers. Cuts are given as indexes into its distinct values."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from itertools import pairwise
+import math
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.core.errors import InputError
-from workbench.core.limits import MAX_CLASSES
-from workbench.core.wording import quoted
-from workbench.data.columns import Kind, Series, kind_of
-from workbench.data.schema import as_floats, write_number
+from workbench.data.information import information
+from workbench.data.schema import write_number
 
 
 def equal_frequency_cuts(counts: NDArray[np.intp], n_bins: int) -> NDArray[np.intp]:
@@ -26,54 +19,54 @@ def equal_frequency_cuts(counts: NDArray[np.intp], n_bins: int) -> NDArray[np.in
     reached, cuts, taken = np.cumsum(counts), [-1], 0
     for bins_left in range(n_bins, 1, -1):
         wanted = taken + (reached[-1] - taken) / bins_left
-        cut = int(np.searchsorted(reached, np.ceil(wanted).astype(reached.dtype)))
+        cut = int(reached.searchsorted(math.ceil(wanted)))
         if cut and wanted - reached[cut - 1] < reached[cut] - wanted:
             cut -= 1
         cuts.append(min(max(cut, cuts[-1] + 1), len(counts) - bins_left))
-        taken = reached[cuts[-1]]
+        taken = int(reached[cuts[-1]])
     return np.array(cuts[1:], np.intp)
 
 
-@dataclass(frozen=True)
-class CutIntoBands:
-    """A step that turns a numeric column into ordered categories, at fixed limits."""
-
-    column: str
-    limits: tuple[float, ...]
-
-    @classmethod
-    def of_equal_size(cls, column: Series, n_bands: int) -> CutIntoBands:
-        if kind_of(column) is not Kind.NUMERIC:
-            raise InputError(f"{quoted(column.name)} holds no numbers to cut into bands.")
-        if not 2 <= n_bands <= MAX_CLASSES:
-            raise InputError(f"There must be from 2 to {MAX_CLASSES:,} bands, not {n_bands:,}.")
-        values = as_floats(column)
-        seen, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-        if len(seen) < 2:
-            raise InputError(f"{quoted(column.name)} needs two different numbers to be cut.")
-        cuts = equal_frequency_cuts(counts, n_bands)
-        return cls(str(column.name), tuple(_shortest(seen[cut], seen[cut + 1]) for cut in cuts))
-
-    @property
-    def labels(self) -> list[str]:
-        limits = [write_number(limit) for limit in self.limits]
-        between = [f"{low} to {high}" for low, high in pairwise(limits)]
-        return [f"up to {limits[0]}", *between, f"over {limits[-1]}"]
-
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        if self.column not in frame or kind_of(frame[self.column]) is not Kind.NUMERIC:
-            return frame
-        values = as_floats(frame[self.column])
-        codes = np.where(np.isnan(values), -1, np.searchsorted(self.limits, values))
-        banded = frame.copy(deep=False)
-        banded[self.column] = pd.Categorical.from_codes(codes, pd.Index(self.labels), ordered=True)
-        return banded
-
-    def __str__(self) -> str:
-        return f"Cut {quoted(self.column)} into {len(self.limits) + 1} bands of about equal size."
+def mdl_cuts(ranks: NDArray[np.intp], classes: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Fayyad and Irani (1993): cut where entropy falls most, while that pays for naming the cut."""
+    order = np.argsort(ranks)
+    ranks, classes = ranks[order], classes[order]
+    cuts, waiting = [], [(0, len(ranks))]
+    while waiting:
+        start, end = waiting.pop()
+        if size := _paying_cut(ranks[start:end], classes[start:end]):
+            cuts.append(ranks[start + size - 1])
+            waiting += [(start, start + size), (start + size, end)]
+    return np.sort(np.array(cuts, np.intp))
 
 
-def _shortest(low: float, high: float) -> float:
+def _paying_cut(ranks: NDArray[np.intp], classes: NDArray[np.intp]) -> int:
+    """The rows below the best cut of sorted rows, or 0 if it does not pay."""
+    sizes = np.flatnonzero(ranks[1:] != ranks[:-1]) + 1
+    if not len(sizes):
+        return 0
+    left = (
+        _running_information(classes)[sizes - 1] + _running_information(classes[::-1])[-sizes - 1]
+    )
+    size, n_rows = int(sizes[np.argmax(left <= left.min() + 1e-9)]), len(ranks)
+    parts = [np.bincount(part) for part in (classes, classes[:size], classes[size:])]
+    whole, low, high = (np.count_nonzero(p) * information(p) / p.sum() for p in parts)
+    price = math.log2(n_rows - 1) + math.log2(3 ** int(np.count_nonzero(parts[0])) - 2)
+    return size if information(parts[0]) - left.min() > price - (whole - low - high) else 0
+
+
+def _running_information(classes: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The `information` of the first row, the first two, and so on, whatever the classes."""
+    counts = np.arange(len(classes) + 1)
+    steps = np.diff(counts * np.log2(np.maximum(counts, 1)))
+    order = np.argsort(classes.astype(np.uint16), kind="stable")
+    totals = np.bincount(classes)
+    earlier = np.empty(len(classes), np.intp)
+    earlier[order] = counts[:-1] - np.repeat(np.cumsum(totals) - totals, totals)
+    return np.asarray(np.cumsum(steps - steps[earlier]))
+
+
+def shortest_between(low: float, high: float) -> float:
     """The number with the fewest digits from `low` up to, but not including, `high`."""
     rounded = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 17))
     candidates = [float(low), *(value for value in rounded if low <= value < high)]

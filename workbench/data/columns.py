@@ -21,6 +21,14 @@ class Kind(StrEnum):
     TEXT = "text"  # string
 
 
+KIND_WORDS = {
+    Kind.NUMERIC: "number",
+    Kind.NOMINAL: "category",
+    Kind.DATE: "date",
+    Kind.TEXT: "text",
+}
+
+
 def kind_of(column: Series) -> Kind:
     """The kind of a column of a `Table`."""
     if isinstance(column.dtype, pd.CategoricalDtype):

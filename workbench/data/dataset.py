@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_key
 from workbench.data.kernels.layout import COLUMN, DATES, LEVELS, NUMBERS, Columns, Targets
 from workbench.data.notices import Notice
 from workbench.data.question import Question
-from workbench.data.recipe import Step
+from workbench.data.recipe import Step, for_new_rows, refit
 from workbench.data.schema import Predictor, Target, Task, as_floats, has_times, label_text
 from workbench.data.table import Table
 
@@ -36,10 +36,9 @@ class Dataset:
     targets: Targets
     positions: NDArray[np.intp]
     """Where each row stands in the table; rows without a target are not here."""
-    n_table_rows: int
-    weight: str | None
-    recipe: tuple[Step, ...]
-    source_name: str
+    table: Table
+    fitted: tuple[Step, ...]
+    """The steps that made these columns, for new rows to go through."""
     notices: tuple[Notice, ...]
 
     @property
@@ -49,6 +48,29 @@ class Dataset:
     @property
     def all_rows(self) -> Rows:
         return np.arange(self.n_rows, dtype=np.uint32)
+
+    def refitted(self, training: Rows, progress: Progress) -> Dataset:
+        """With the learning steps fitted to these rows alone. The target stays as it is."""
+        if not self.table.learns:
+            return self
+        frame, fitted = refit(self.table.source, self.table.stages, self.positions[training])
+        sources = {}
+        for index, predictor in enumerate(self.predictors):
+            column = frame[predictor.name].reset_index(drop=True)
+            if not _is_same(column, self.table.columns[predictor.name]):
+                sources[index] = _as_labels_if_text(column.iloc[self.positions])
+        if not sources:
+            return replace(self, fitted=fitted)
+        predictors, columns = _encode_predictors(sources, progress, self)
+        return replace(self, predictors=predictors, columns=columns, fitted=fitted)
+
+
+def _is_same(first: Series, second: Series) -> bool:
+    """pandas overlooks the order of levels."""
+    is_nominal = kind_of(first) is Kind.NOMINAL
+    return first.equals(second) and (
+        not is_nominal or first.cat.categories.equals(second.cat.categories)
+    )
 
 
 def encode(table: Table, question: Question, progress: Progress | None = None) -> Dataset:
@@ -60,7 +82,7 @@ def encode(table: Table, question: Question, progress: Progress | None = None) -
     if len(positions) < len(frame):
         chosen = [column.iloc[positions] for column in chosen]
     predictors, columns = _encode_predictors(
-        [_as_labels_if_text(column) for column in chosen], progress or Progress()
+        dict(enumerate(map(_as_labels_if_text, chosen))), progress or Progress()
     )
     return Dataset(
         predictors,
@@ -68,10 +90,8 @@ def encode(table: Table, question: Question, progress: Progress | None = None) -
         columns,
         targets,
         positions,
-        len(frame),
-        question.weight,
-        table.recipe,
-        table.name,
+        table,
+        for_new_rows([step for stage in table.stages for step in stage.fitted]),
         (*question.notices, *notices),
     )
 
@@ -180,19 +200,34 @@ def _as_labels_if_text(column: Series) -> Series:
 
 
 def _encode_predictors(
-    sources: list[Series], progress: Progress
+    sources: dict[int, Series], progress: Progress, others: Dataset | None = None
 ) -> tuple[tuple[Predictor, ...], Columns]:
-    n_rows = len(sources[0])
-    widest = max(len(c.cat.categories) if kind_of(c) is Kind.NOMINAL else n_rows for c in sources)
+    """The columns at these places; those at the remaining places are copied from `others`."""
+    n_rows, n_columns = (
+        len(next(iter(sources.values()))),
+        len(others.predictors if others else sources),
+    )
+    sizes = [
+        len(c.cat.categories) if kind_of(c) is Kind.NOMINAL else n_rows for c in sources.values()
+    ]
+    widest = max(*sizes, int(others.columns.facts["size"].max()) if others else 0)
     # Only the part of `values` that is written takes memory.
     columns = Columns(
-        np.empty((len(sources), n_rows), np.uint32),
-        np.empty((len(sources), widest + 1)),
-        np.zeros(len(sources), COLUMN),
+        np.empty((n_columns, n_rows), np.uint32),
+        np.empty((n_columns, widest + 1)),
+        np.zeros(n_columns, COLUMN),
     )
 
     def encode_one(index: int) -> Predictor:
         progress.check()
+        if others and index not in sources:
+            end = others.columns.facts["size"][index] + 1
+            columns.codes[index], columns.facts[index] = (
+                others.columns.codes[index],
+                others.columns.facts[index],
+            )
+            columns.values[index, :end] = others.columns.values[index, :end]
+            return others.predictors[index]
         source, codes = sources[index], columns.codes[index]
         kind = kind_of(source)
         if kind is Kind.NOMINAL:
@@ -210,7 +245,7 @@ def _encode_predictors(
         return Predictor(str(source.name), kind, levels, kind is Kind.DATE and has_times(distinct))
 
     many_cells = columns.codes.size > _CELLS_WORTH_THREADS
-    return tuple(map_in_threads(encode_one, range(len(sources)), worthwhile=many_cells)), columns
+    return tuple(map_in_threads(encode_one, range(n_columns), worthwhile=many_cells)), columns
 
 
 def _rank(values: NDArray[np.float64], ranks: Rows) -> NDArray[np.float64]:

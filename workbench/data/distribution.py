@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, codes_of, kind_of
-from workbench.data.schema import DAY, as_floats, has_times, label_text
+from workbench.core.wording import counted, percent
+from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.labels import coded
+from workbench.data.schema import DAY, Predictor, as_floats, has_times, label_text
 from workbench.data.screening import few_values
 
 MOST_BARS = 30
@@ -26,12 +28,34 @@ class Distribution:
     labels: tuple[str, ...] = ()
     """Each bar's level, or its number if it stands for just one."""
 
+    @property
+    def has_levels(self) -> bool:
+        return self.kind in (Kind.NOMINAL, Kind.TEXT)
+
+    def describe(self, bar: int, class_names: Sequence[str]) -> str:
+        """Its values and its rows, in all and by class. Empty if there is no such bar."""
+        if not 0 <= bar < len(self.counts):
+            return ""
+        counts, write = self.counts[bar], Predictor("", self.kind).write
+        low, high = (write(float(f"{edge:.12g}")) for edge in self.edges[bar : bar + 2])
+        lines = [
+            self.labels[bar] if self.labels else f"{low} to under {high}",
+            counted(counts.sum(), "row"),
+        ]
+        for label in np.argsort(-counts[:-1], kind="stable")[
+            : min(np.count_nonzero(counts[:-1]), 8)
+        ]:
+            lines.append(
+                f"{class_names[label]}: {counts[label]:,} ({percent(counts[label] / counts.sum())})"
+            )
+        return "\n".join(lines)
+
 
 def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -> Distribution:
     """`classes` has each row's class, or `n_classes` where it has none."""
     kind = kind_of(column)
     if kind in (Kind.NOMINAL, Kind.TEXT):
-        bars, labels = _level_bars(column)
+        bars, labels = level_bars(column)
         edges = np.arange(-0.5, len(labels), dtype=np.float64)
     else:
         values = as_floats(column)
@@ -43,19 +67,16 @@ def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -
     return Distribution(kind, cells.reshape(-1, width)[1:], edges, labels)
 
 
-def _level_bars(column: Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
+def level_bars(column: Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
     """Many levels are cut down to the commonest, and one bar for the others."""
-    if kind_of(column) is Kind.NOMINAL:
-        codes, levels = codes_of(column), column.cat.categories
-    else:
-        codes, levels = pd.factorize(column)
+    codes, levels = coded(column)
     if len(levels) <= MOST_LEVEL_BARS:
-        return codes, tuple(label_text(level) for level in levels.tolist())
+        return codes, tuple(levels)
     rows = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
     kept = np.argsort(-rows, kind="stable")[: MOST_LEVEL_BARS - 1]
     bar_of_code = np.append(np.full(len(levels), len(kept)), -1)
     bar_of_code[kept] = np.arange(len(kept))
-    labels = [label_text(level) for level in levels.take(kept).tolist()]
+    labels = [levels[code] for code in kept]
     return bar_of_code[codes], (*labels, f"{len(levels) - len(kept):,} others")
 
 

@@ -1,5 +1,6 @@
 """Any DataFrame as a `Table`, so that Python users get what spreadsheet users get."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -12,6 +13,7 @@ from workbench.core.wording import quoted
 from workbench.data.columns import Series, is_free_text, natural_key
 from workbench.data.table import Table
 
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?")
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DATES = {"datetime64", "datetime", "date"}
 
@@ -62,6 +64,10 @@ def _as_numbers(column: Series) -> Series:
 def _as_labels(column: Series) -> Series:
     codes, found = pd.factorize(column)
     labels = found.tolist()
+    if labels and all(_ISO_DATE.fullmatch(str(label)) for label in labels):
+        dates = pd.to_datetime(column, errors="coerce", format="ISO8601")
+        if dates.count() == column.count():
+            return dates
     mean_length = sum(len(str(label)) for label in labels) / max(len(labels), 1)
     if is_free_text(int((codes >= 0).sum()), len(labels), mean_length):
         return column.astype("str")

@@ -11,6 +11,7 @@ from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.frames import typed_column
 from workbench.data.kernels.layout import COLUMN, Columns
+from workbench.data.labels import coded, respelt
 from workbench.data.notices import Notice
 from workbench.data.schema import Predictor, as_floats, label_text
 
@@ -30,6 +31,10 @@ def match_columns(
             column = frame[predictor.name]
             values[index] = _read_as(predictor, typed_column(column))
             strangers = np.isnan(values[index]) & column.notna().to_numpy()
+            if "NA" in predictor.levels and column.hasnans and not column.isin(["NA"]).any():
+                name = quoted(predictor.name)
+                text = f"“NA” is a category of {name}; if its gaps were “NA”, read with missing=[]."
+                notices.append(Notice(text, predictor.name))
             if strangers.any():
                 notices.append(_describe_strangers(predictor, column[strangers]))
     codes = np.tile(np.arange(len(frame), dtype=np.uint32), (len(predictors), 1))
@@ -40,8 +45,7 @@ def _read_as(predictor: Predictor, column: Series) -> NDArray[np.float64]:
     kind = kind_of(column)
     if kind is predictor.kind and kind is not Kind.NOMINAL:
         return as_floats(column)
-    codes, found = pd.factorize(column)
-    texts = [label_text(label) for label in found.tolist()]
+    codes, texts = coded(column)
     if predictor.kind is Kind.NOMINAL:
         meanings = _places(texts, predictor.levels)
     elif predictor.kind is Kind.DATE:
@@ -55,10 +59,8 @@ def _read_as(predictor: Predictor, column: Series) -> NDArray[np.float64]:
 
 def _places(texts: Sequence[str], levels: Sequence[str]) -> NDArray[np.float64]:
     """Each text's place among the levels, forgiving case and spaces as the readers do."""
-    exact = {level: place for place, level in enumerate(levels)}
-    loose = {level.strip().casefold(): place for level, place in exact.items()}
-    places = [exact.get(text, loose.get(text.strip().casefold(), np.nan)) for text in texts]
-    return np.array(places, np.float64)
+    place_of = {level: place for place, level in enumerate(levels)}
+    return np.array([place_of.get(text, np.nan) for text in respelt(texts, levels)], np.float64)
 
 
 def _describe_strangers(predictor: Predictor, cells: Series) -> Notice:

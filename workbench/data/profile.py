@@ -13,13 +13,6 @@ from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.schema import Predictor, as_floats, has_times, label_text
 from workbench.data.table import Table
 
-KIND_WORDS = {
-    Kind.NUMERIC: "number",
-    Kind.NOMINAL: "category",
-    Kind.DATE: "date",
-    Kind.TEXT: "text",
-}
-
 
 @dataclass(frozen=True)
 class ColumnProfile:

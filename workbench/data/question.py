@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
@@ -67,13 +67,21 @@ def pose_question(
     if frame.empty:
         raise InputError("The table has no rows." if frame.shape[1] else "The table is empty.")
     weight = None if weight is None else _existing(table, weight)
-    target = _default_target(table, weight) if target is None else _existing(table, target)
+    named = (
+        [] if predictors is None else [predictors] if isinstance(predictors, str) else predictors
+    )
+    keep, ignore = (
+        {_existing(table, name) for name in names} for names in ((*keep, *named), ignore)
+    )
+    target = (
+        _default_target(table, {weight, *keep, *ignore})
+        if target is None
+        else _existing(table, target)
+    )
     if weight == target:
         raise InputError(f"{quoted(target)} cannot be both the target and the weight.")
     chosen_task = _task(table, target, task)
-    keep, ignore = ({_existing(table, name) for name in names} for names in (keep, ignore))
     if predictors is not None:
-        keep = {_existing(table, name) for name in predictors}
         ignore = set(frame.columns) - keep
     candidates = [
         name for name in table.columns if name not in (target, weight) and name not in ignore
@@ -84,6 +92,8 @@ def pose_question(
 
 
 def _existing(table: Table, name: object) -> str:
+    if not isinstance(name, Hashable):
+        raise InputError(f"Give a column’s name, not its values ({type(name).__name__}).")
     if str(name) in table.columns:
         return str(name)
     names = list(table.columns)
@@ -95,8 +105,10 @@ def _existing(table: Table, name: object) -> str:
     raise InputError(f"There is no column {quoted(name)}. {hint}")
 
 
-def _default_target(table: Table, weight: str | None) -> str:
-    names = [name for name in reversed(table.columns) if name != weight] or [str(weight)]
+def _default_target(table: Table, taken: Collection[str | None]) -> str:
+    names = [name for name in reversed(table.columns) if name not in taken] or [
+        list(table.columns)[-1]
+    ]
     possible = []
     for name in names:
         column = table.columns[name]
@@ -128,6 +140,9 @@ def _screen(
     columns = table.columns
     reasons = {name: unfit_reason(columns[name]) for name in candidates if name not in keep}
     left_out = {name: reason for name, reason in reasons.items() if reason}
+    if table.learns:
+        # A step may have made it constant by looking at the target, which each fold must redo.
+        left_out = {name: why for name, why in left_out.items() if why is not Reason.CONSTANT}
     others = [name for name, reason in reasons.items() if not reason]
     left_out |= dict.fromkeys(copies_of_target(columns, others, target, task), Reason.COPY)
     if len(left_out) == len(candidates):

@@ -61,6 +61,8 @@ class Deck:
 
     def __init__(self, model: Model, cut: Cut) -> None:
         self.model, self.cut = model, cut
+        # 'Group 2 6%' would read as one number.
+        self._separator = ":" * any(name[-1:].isdigit() for name in model.target.class_names)
         self._captions: dict[int, list[str]] = {}
         self._cards: dict[int, Card] = {}
 
@@ -101,7 +103,7 @@ class Deck:
         else:
             best = int(likeliest(shares))
             name = shortened(self.model.target.class_names[best], _LONGEST_CLASS)
-            answer = f"{name}{_GLUE}{percent(shares[best])}"
+            answer = f"{name}{self._separator}{_GLUE}{percent(shares[best])}"
         rows = counted(facts["rows"].sum(), "row")
         return self._set(title, answer, rows, shares, stack=self.cut.slim_root and nodes[0] == 0)
 

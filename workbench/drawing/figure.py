@@ -37,6 +37,7 @@ _PAGES = {
 _PIXELS_PER_INCH = 120
 _SMALLEST_SCALE, _NATURAL_SCALE, _LARGEST_SCALE = 13 / 11, 15 / 11, 20 / 11
 _MOST_NODES_WHOLE, _LARGEST_WHOLE = 100, QSizeF(1850, 1150)
+_FOLDED_BESIDE_WHOLE = QSizeF(420, 620)
 _LEAST_PAGE_WIDTH, _LEAST_PANEL_WIDTH = 520.0, 340.0
 _PANEL_HEADER = 64.0
 _MOST_SIDE_BY_SIDE = 4
@@ -127,23 +128,27 @@ class Figure:
             painter.drawLine(start, end)
         if self._legend:
             self._legend[0].paint(painter, self._legend[1], theme)
+        page = painter.transform()
         for placed in self.trees:
-            painter.save()
             painter.translate(placed.corner)
             painter.scale(placed.scale, placed.scale)
             paint_tree(painter, placed.layout, theme, self._progress)
-            painter.restore()
+            painter.setTransform(page)
 
     @property
     def _directions(self) -> list[Direction]:
         return [each for each in Direction if self._options.direction in ("auto", each)]
 
     def _whole_if_readable(self) -> list[Layout]:
-        """The whole trees, if they could still be read on one screen; else nothing."""
-        if any(len(panel.model.tree) > _MOST_NODES_WHOLE for panel in self._panels):
-            return []
-        for cut in (WIDE, NARROW):
-            layouts = [self._unfitted(panel, "whole", cut) for panel in self._panels]
+        """Small trees whole, beside large ones folded, if all can be read on one screen."""
+        are_small = [len(panel.model.tree) <= _MOST_NODES_WHOLE for panel in self._panels]
+        for cut in (WIDE, NARROW) if any(are_small) else ():
+            layouts = [
+                self._unfitted(panel, "whole", cut)
+                if is_small
+                else fitted(Drafter(panel.model), _FOLDED_BESIDE_WHOLE, self._directions)
+                for panel, is_small in zip(self._panels, are_small, strict=True)
+            ]
             size = QSizeF(
                 sum(x.size.width() for x in layouts), max(x.size.height() for x in layouts)
             )
@@ -205,7 +210,8 @@ class Figure:
 
     @property
     def _panel_header(self) -> float:
-        return _PANEL_HEADER if len(self._panels) > 1 else 0.0
+        has_changes = any(panel.model.changes for panel in self._panels)
+        return _PANEL_HEADER + NOTE.line_height * has_changes if len(self._panels) > 1 else 0.0
 
     def _write(self, style: Type, text: str, at: QPointF, width: float, *, muted: bool) -> float:
         """Returns where the next line would start."""
@@ -249,7 +255,7 @@ class Figure:
         )
         if len(self._panels) > 1:
             return f"{len(self._panels)} trees on {source}"
-        return "  ·  ".join([f"{first.name} on {source}", *_facts(first)])
+        return "  ·  ".join([f"{first.name} on {source}", *_facts(first), *first.model.changes])
 
     def _add_panels(
         self, layouts: list[Layout], widths: list[float], top: float, height: float, scale: float
@@ -261,9 +267,11 @@ class Figure:
                 below = self._write(
                     PANEL_NAME, panel.name, QPointF(left, top + 10), width, muted=False
                 )
-                facts = NOTE.wrap("  ·  ".join(_facts(panel)), width - NOTE.width("…"))
-                text = facts[0] + "…" * (len(facts) > 1)
-                self._write(NOTE, text, QPointF(left, below), width, muted=True)
+                for facts in ("  ·  ".join(_facts(panel)), ", ".join(panel.model.changes)):
+                    first, *rest = NOTE.wrap(facts, width - NOTE.width("…"))
+                    below = self._write(
+                        NOTE, first + "…" * bool(rest), QPointF(left, below), width, muted=True
+                    )
             spare = QSizeF(width, height) - layout.size * scale
             drop = 0 if self._panel_header and layout.view.direction is Direction.DOWN else 0.5
             corner = QPointF(left + spare.width() / 2, tree_top + drop * spare.height())
@@ -276,6 +284,8 @@ class Figure:
         note = "Branch width shows rows. Tinted cards are leaves."
         if any(layout.n_nodes_shown < len(layout.drafter.tree) for layout in layouts):
             note += " +N marks N folded nodes."
+        if any(layout.drafter.tree.is_weighted for layout in layouts):
+            note += " Shares and means are weighted; rows are not."
         if any(panel.score for panel in self._panels):
             note += " Scores are from held-out rows."
         return self._write(NOTE, note, QPointF(MARGIN, top), page_width - 2 * MARGIN, muted=True)
@@ -283,4 +293,4 @@ class Figure:
 
 def _facts(panel: Panel) -> list[str]:
     leaves = counted(panel.model.n_leaves, "leaf", "leaves")
-    return [*filter(None, [panel.score]), leaves, *panel.model.changes]
+    return [*filter(None, [panel.score]), leaves]

@@ -15,6 +15,7 @@ from workbench.core.jit import Array
 from workbench.core.progress import Progress
 from workbench.drawing.cards import NARROW, SLIM, WIDE, Card, Cut, Deck
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
+from workbench.trees.kernels.layout import THRESHOLDS
 from workbench.trees.model import Model
 
 OVERHANG = 8.0  # Room around the cards for badges and outlines.
@@ -60,9 +61,11 @@ class Drafter:
 
     @cached_property
     def standing(self) -> NDArray[np.int32]:
-        """Each node's rank by rows among its siblings, from 0 for the largest."""
+        """Each node's rank among its siblings: the largest first, but ranges in their order."""
         nodes = self.tree.nodes
-        order = np.lexsort((-nodes["rows"], nodes["parent"]))
+        kinds = np.append(self.tree.arrays.tests["kind"], 0)[nodes["first_test"]]
+        is_range = (kinds == THRESHOLDS)[nodes["parent"]]
+        order = np.lexsort((np.where(is_range, 0, -nodes["rows"]), nodes["parent"]))
         standing = np.zeros(len(nodes), np.int32)
         standing[order[1:]] = np.arange(1, len(nodes)) - nodes["first_child"][nodes["parent"][1:]]
         return standing

@@ -35,6 +35,7 @@ class Result:
     def summary(self) -> str:
         parts = [self.scores.headline] if self.scores else []
         parts += [counted(self.model.n_leaves, "leaf", "leaves")] if self.model else []
+        parts += ["weighted"] if self.model and self.model.tree.is_weighted else []
         return "  ·  ".join(parts)
 
 

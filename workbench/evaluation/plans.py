@@ -44,10 +44,10 @@ def plan_folds(dataset: Dataset, folds: int | ArrayLike = DEFAULT_FOLDS, seed: i
 
 
 def _given(dataset: Dataset, labels: NDArray[np.generic]) -> Plan:
-    if labels.shape != (dataset.n_table_rows,):
+    if labels.shape != (len(dataset.table.frame),):
         raise InputError(
             "The folds must be a whole number, or a fold number for each of the table’s "
-            f"{counted(dataset.n_table_rows, 'row')}."
+            f"{counted(len(dataset.table.frame), 'row')}."
         )
     distinct, numbers = np.unique(labels[dataset.positions], return_inverse=True)
     if len(distinct) < 2:

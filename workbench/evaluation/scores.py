@@ -77,20 +77,30 @@ class Scores:
 
     @cached_property
     def auc(self) -> float:
-        """Each class against the rest, averaged by the classes' weights."""
+        """Each class against the rest, averaged by the classes' weights; NaN if it cannot be told.
+
+        Only rows of the same fold are compared. A fold that holds out more of a class has
+        learnt less of it, so ranking across folds would score even a constant answer below 0.5.
+        """
         from sklearn.metrics import roc_auc_score
 
         self._require(classes=True)
-        classes, _, weights = self.actual
-        totals = np.bincount(classes, weights)
-        present = np.flatnonzero(totals)
-        if len(present) == 2:
-            present = present[1:]  # The two classes' curves mirror each other.
-        areas = [
-            roc_auc_score(classes == label, self.answers[:, label], sample_weight=weights)
-            for label in present
-        ]
-        return float(np.average(areas, weights=totals[present]))
+        (classes, _, weights), folds = self.actual, self.plan.folds
+        present, areas, sizes = np.unique(classes), [], []
+        # Two classes' curves mirror each other.
+        for label in present[1:] if len(present) == 2 else present:
+            is_label = classes == label
+            ours, rest = (np.bincount(folds, weights * side) for side in (is_label, ~is_label))
+            if within := ours @ rest:
+                # Lifting each fold above the last settles the pairs across folds, to be taken out.
+                area = roc_auc_score(
+                    is_label, self.answers[:, label] + 2 * folds, sample_weight=weights
+                )
+                areas.append(
+                    (area * ours.sum() * rest.sum() - ours @ (rest.cumsum() - rest)) / within
+                )
+                sizes.append(ours.sum())
+        return float(np.clip(np.average(areas, weights=sizes), 0, 1)) if areas else math.nan
 
     @property
     def rmse(self) -> float:

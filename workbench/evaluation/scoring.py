@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from workbench.core.errors import InputError
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.dataset import Dataset
@@ -28,6 +29,8 @@ def evaluate(
     predictors: Sequence[str] | None = None,
 ) -> Scores:
     """Score a learner by stratified cross-validation, or on a given fold number per row."""
+    if not isinstance(learner, Learner):
+        raise InputError(f"Evaluating needs a learner such as wb.CART(), not {learner!r}.")
     dataset = learner.dataset_for(data, target, task, weight, predictors)
     return cross_validate(learner, dataset, plan_folds(dataset, folds, seed), Progress())
 
@@ -44,8 +47,9 @@ def cross_validate(
 
     def test_fold(fold: int) -> None:
         held_out = plan.folds == fold
-        tree = learner.fit_rows(dataset, rows[~held_out], progress).tree
-        answers[held_out] = answers_for(tree, dataset.columns, rows[held_out], progress)
+        prepared = dataset.refitted(rows[~held_out], progress)
+        tree = learner.fit_rows(prepared, rows[~held_out], progress).tree
+        answers[held_out] = answers_for(tree, prepared.columns, rows[held_out], progress)
         fold_done()
 
     map_in_threads(test_fold, range(plan.n_folds), worthwhile=len(rows) > 300)

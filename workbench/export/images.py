@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, Qt
@@ -44,9 +45,13 @@ def _paint(figure: Figure, device: QPaintDevice, width: float) -> None:
 
 
 def _png(figure: Figure, dpi: int, buffer: QBuffer) -> None:
+    _encode_png(render(figure, dpi), buffer)
+
+
+def _encode_png(image: QImage, buffer: QBuffer) -> None:
     writer = QImageWriter(buffer, b"png")
     writer.setCompression(35)
-    if not writer.write(render(figure, dpi)):
+    if not writer.write(image):
         raise InputError(f"The image could not be made: {writer.errorString()}.")
 
 
@@ -95,9 +100,20 @@ def check_image_path(path: Path) -> None:
 
 def save_image(figure: Figure, path: Path, dpi: int) -> None:
     check_image_path(path)
+    _save(path, partial(IMAGE_FORMATS[path.suffix.lower()], figure, dpi))
+
+
+def save_png(image: QImage, path: Path) -> None:
+    if path.suffix.lower() != ".png":
+        raise InputError(f"Cannot save {quoted(path)}: the name must end in .png.")
+    _save(path, partial(_encode_png, image))
+
+
+def _save(path: Path, encode: Callable[[QBuffer], None]) -> None:
+    """Through memory, since Qt's writers report success on a full disk."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.ReadWrite)
-    IMAGE_FORMATS[path.suffix.lower()](figure, dpi, buffer)
+    encode(buffer)
     with whole_file(path) as draft:
         draft.write_bytes(buffer.data().data())
 

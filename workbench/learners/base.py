@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-import numpy as np
 import pandas as pd
 
 from workbench.core.errors import InputError
@@ -20,6 +19,7 @@ from workbench.data.dataset import Dataset, Rows, encode
 from workbench.data.frames import as_table
 from workbench.data.question import pose_question
 from workbench.data.schema import Task
+from workbench.data.steps.balance import Balance
 from workbench.data.table import Table
 from workbench.learners.growth import Grower, GrowthKernel, Training
 from workbench.learners.pruning import prune_at, prune_by_cross_validation, prune_pessimistically
@@ -29,7 +29,7 @@ from workbench.trees.tree import Tree
 _BY_PRICE = ("prune", "cost-complexity")
 
 MAX_DEPTH = Option(
-    "Most levels",
+    "Greatest depth",
     "The most questions on the way to a leaf.",
     int,
     (0, 100_000),
@@ -127,7 +127,11 @@ class Learner(Configurable, ABC):
     def fit_rows(self, dataset: Dataset, rows: Rows, progress: Progress) -> Model:
         if reason := self.cannot_predict(dataset.target.name, dataset.target.task):
             raise InputError(f'{reason} Use CART, or cut it into bands, or pass task="classify".')
-        tree = self.learn(Training(dataset, dataset.targets, rows, progress))
+        training = Training(dataset, dataset.targets, rows, progress)
+        for step in dataset.table.recipe:
+            if isinstance(step, Balance):
+                training = _balanced(training, step)
+        tree = self.learn(training)
         return Model(
             trees=(tree,),
             predictors=dataset.predictors,
@@ -135,8 +139,9 @@ class Learner(Configurable, ABC):
             learner=self.name,
             settings=self.settings(),
             changes=tuple(self.changes()),
-            recipe=dataset.recipe,
-            source_name=dataset.source_name,
+            recipe=dataset.fitted,
+            steps=tuple(map(str, dataset.table.recipe)),
+            source_name=dataset.table.name,
             notices=dataset.notices,
         )
 
@@ -175,8 +180,8 @@ class TreeLearner(Learner):
     seed: int = SEED.default(0)
 
     def learn(self, training: Training) -> Tree:
-        if self.balance and training.dataset.target.classes:
-            training = _balanced(training)
+        if self.balance:
+            training = _balanced(training, Balance())
         if self.prune == "none":
             tree = self.grow(training)
         elif self.prune == "pessimistic":
@@ -211,11 +216,8 @@ class TreeLearner(Learner):
         return Grower(kernel, columns, training.targets, n_classes, rules, training.progress)
 
 
-def _balanced(training: Training) -> Training:
-    """Every class among the training rows gets the same weight; the total stays."""
-    classes, _, weights = training.targets
-    rows, n_classes = training.rows, len(training.dataset.target.classes)
-    totals = np.bincount(classes[rows], weights[rows], n_classes)
-    even = totals.sum() / np.count_nonzero(totals)
-    factors = even / np.where(totals > 0, totals, even)
-    return replace(training, targets=training.targets._replace(weights=weights * factors[classes]))
+def _balanced(training: Training, balance: Balance) -> Training:
+    if not training.dataset.target.classes:
+        return training
+    targets = balance.reweighted(training.targets, training.rows)
+    return replace(training, targets=targets).only(targets.weights[training.rows] > 0)

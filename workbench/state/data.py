@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import quoted
-from workbench.data.binning import CutIntoBands
+from workbench.core.wording import shortened
 from workbench.data.reading import read_table
-from workbench.data.table import Table
-from workbench.state.jobs import Jobs
-from workbench.state.prepared import Choices, Prepared, prepare
+from workbench.data.reading_options import ReadingOptions
+from workbench.state import edits
+from workbench.state.choices import Choices
+from workbench.state.edits import Edit
+from workbench.state.jobs import Failure, Jobs
+from workbench.state.prepared import Prepared, prepare
 
-Edit = Callable[[Table, Choices], tuple[Table, Choices]]
-
+PASTED_NAME = "Pasted cells"
 _OPENING, _EDITING = "opening", "editing"
+_MOST_UNDOS = 50
 
 
 class _Swap(QUndoCommand):
     def __init__(
         self, text: str, show: Callable[[Prepared], None], old: Prepared, new: Prepared
     ) -> None:
-        super().__init__(text.replace("&", "&&"))
+        super().__init__(shortened(text, 60).replace("&", "&&"))
         self._show, self._old, self._new = show, old, new
 
     def redo(self) -> None:
@@ -40,58 +45,78 @@ class DataState(QObject):
     """A file that cannot be read, or an edit that cannot be made, leaves everything as it was."""
 
     opened = Signal()
+    """Another file or sheet is now the current one. `changed` follows."""
     changed = Signal()
     settled = Signal()
     """No edit is waiting any more, whether or not the last one succeeded."""
+    open_failed = Signal(object, object)
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs = jobs
         self.current: Prepared | None = None
-        self.history = QUndoStack(self, undoLimit=100)
-        self._waiting: list[tuple[str, Edit]] = []
+        self.history = QUndoStack(self, undoLimit=_MOST_UNDOS)
+        self._waiting: list[Edit] = []
         self._was_editing = False
+        self._pastes: list[TemporaryDirectory[str]] = []
         jobs.changed.connect(self._start_next_edit)
 
     @property
     def is_settled(self) -> bool:
         return not self._waiting and not self._jobs.is_busy(_EDITING)
 
-    def open(self, path: Path, sheet: str | None = None) -> None:
+    @property
+    def is_pasted(self) -> bool:
+        path = self.current.table.path if self.current else None
+        return path is not None and any(path.is_relative_to(folder.name) for folder in self._pastes)
+
+    def open(self, path: Path, reading: ReadingOptions | None = None) -> None:
+        self._open(path, partial(_read, path, reading or ReadingOptions()))
+
+    def paste(self, text: str) -> None:
+        """Through a file, so that cells are read as any sheet is, with the same overrides."""
+        self._pastes.append(TemporaryDirectory(prefix="tree-workbench-"))
+        path = Path(self._pastes[-1].name) / PASTED_NAME
+
         def read(progress: Progress) -> Prepared:
-            return prepare(read_table(path, sheet=sheet, progress=progress), Choices(), progress)
+            if not text.strip():
+                raise InputError(
+                    "There are no cells on the clipboard. Copy them, with their headings."
+                )
+            path.write_bytes(text.encode(errors="replace"))
+            return _read(path, ReadingOptions(delimiter="tab" if "\t" in text else None), progress)
 
-        self._jobs.run(_OPENING, f"Reading {path.name}", read, self._adopt)
+        self._open(path, read)
 
-    def set_target(self, name: str) -> None:
-        def edit(table: Table, choices: Choices) -> tuple[Table, Choices]:
-            weight = None if choices.weight == name else choices.weight
-            return table, replace(choices, target=name, task=None, weight=weight)
-
-        self._edit(f"predict {quoted(name)}", edit)
-
-    def set_task(self, task: str) -> None:
-        self._edit("change the kind of target", lambda table, c: (table, replace(c, task=task)))
-
-    def use_columns(self, names: Collection[str], used: bool) -> None:
-        def edit(table: Table, choices: Choices) -> tuple[Table, Choices]:
-            keep, ignore = choices.keep.difference(names), choices.ignore.difference(names)
-            keep, ignore = (keep.union(names), ignore) if used else (keep, ignore.union(names))
-            return table, replace(choices, keep=keep, ignore=ignore)
-
-        self._edit("use columns" if used else "ignore columns", edit)
-
-    def cut_target(self, name: str, n_bands: int) -> None:
-        def edit(table: Table, choices: Choices) -> tuple[Table, Choices]:
-            step = CutIntoBands.of_equal_size(table.frame[name], n_bands)
-            return table.with_recipe(*table.recipe, step), replace(choices, target=name, task=None)
-
-        self._edit(f"cut {quoted(name)} into bands", edit)
-
-    def _edit(self, text: str, edit: Edit) -> None:
+    def edit(self, edit: Edit) -> None:
         """Edits queue up, so that each builds on the last however fast they are made."""
-        self._waiting.append((text, edit))
+        self._waiting.append(edit)
         self._start_next_edit()
+
+    def set_role(self, names: Sequence[str], role: str) -> None:
+        self.edit(edits.set_role(names, role))
+
+    def close(self) -> None:
+        for folder in self._pastes:
+            folder.cleanup()
+
+    def _open(self, path: Path, read: Callable[[Progress], Prepared]) -> None:
+        def fail(failure: Failure) -> None:
+            self.open_failed.emit(path, failure)
+
+        self._jobs.run(_OPENING, f"Reading {path.name}", read, self._adopt, fail)
+
+    def _adopt(self, prepared: Prepared) -> None:
+        """Opening can be undone too, so a stray drop or paste loses no steps."""
+        self._waiting.clear()
+        self._jobs.cancel(_EDITING)
+        self.history.clear()
+        if self.current is None:
+            self._show(prepared)
+        else:
+            self.history.push(
+                _Swap(f"open {prepared.table.name}", self._show, self.current, prepared)
+            )
 
     def _start_next_edit(self) -> None:
         before = self.current
@@ -102,26 +127,28 @@ class DataState(QObject):
                 self._was_editing = False
                 self.settled.emit()
             return
-        text, edit = self._waiting.pop(0)
+        edit = self._waiting.pop(0)
         self._was_editing = True
+
+        def work(progress: Progress) -> Prepared:
+            # Once the user has begun, a new last column must not take over as the target.
+            choices = replace(before.choices, target=before.question.target)
+            return prepare(*edit.make(before.table, choices, progress), progress)
 
         def commit(after: Prepared) -> None:
             if self.current is before:  # Else it was undone meanwhile.
-                self.history.push(_Swap(text, self._show, before, after))
-
-        def work(progress: Progress) -> Prepared:
-            return prepare(*edit(before.table, before.choices), progress)
+                self.history.push(_Swap(edit.text, self._show, before, after))
 
         self._jobs.run(_EDITING, "Updating the table", work, commit)
 
-    def _adopt(self, prepared: Prepared) -> None:
-        self._waiting.clear()
-        self._jobs.cancel(_EDITING)
-        self.history.clear()
-        self.current = prepared
-        self.opened.emit()
+    def _show(self, prepared: Prepared) -> None:
+        old, self.current = self.current.table if self.current else None, prepared
+        if old is None or (old.path, old.sheet) != (prepared.table.path, prepared.table.sheet):
+            self.opened.emit()
         self.changed.emit()
 
-    def _show(self, prepared: Prepared) -> None:
-        self.current = prepared
-        self.changed.emit()
+
+def _read(path: Path, reading: ReadingOptions, progress: Progress) -> Prepared:
+    return prepare(
+        read_table(path, progress=progress, **reading.arguments()), Choices(reading), progress
+    )

@@ -11,9 +11,17 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
+from workbench.data.table import Table
 from workbench.drawing.figure import Figure, Panel
 from workbench.drawing.picture import PictureOptions
-from workbench.export.images import IMAGE_FORMATS, missing_glyphs_warning, render, save_image
+from workbench.export.images import (
+    IMAGE_FORMATS,
+    missing_glyphs_warning,
+    render,
+    save_image,
+    save_png,
+)
+from workbench.export.tables import save_table
 from workbench.state.jobs import Failure, Jobs
 from workbench.state.preferences import Preferences
 
@@ -45,7 +53,11 @@ class Exporter(QObject):
     @property
     def last_path(self) -> Path:
         path = Path(str(self._preferences.export_choices.get("path", "")))
-        return path if path.suffix.lower() in IMAGE_FORMATS else Path.home() / "tree.png"
+        return (
+            path
+            if path.suffix.lower() in IMAGE_FORMATS
+            else self._preferences.last_folder / "tree.png"
+        )
 
     def preview(
         self,
@@ -70,21 +82,30 @@ class Exporter(QObject):
     def save(
         self, panels: Sequence[Panel], remark: str, options: PictureOptions, path: Path
     ) -> None:
-        def work(progress: Progress) -> str:
-            save_image(Figure(panels, options, remark, progress), path, options.dpi)
-            return f"Saved {path}"
-
         self._remember(options, path)
-        self._jobs.run(path, f"Saving {path.name}", work, self.finished.emit)
+        self._save(
+            path, lambda p: save_image(Figure(panels, options, remark, p), path, options.dpi)
+        )
 
     def copy(self, panels: Sequence[Panel], remark: str, options: PictureOptions) -> None:
         def work(progress: Progress) -> QImage:
             return render(Figure(panels, options, remark, progress), options.dpi)
 
         self._remember(options, self.last_path)
-        self._jobs.run("copying", "Copying the picture", work, self._put_on_clipboard)
+        self._jobs.run("copying", "Copying the picture", work, self.copy_image)
 
-    def _put_on_clipboard(self, image: QImage) -> None:
+    def save_image(self, image: QImage, path: Path) -> None:
+        self._save(path, lambda _: save_png(image, path))
+
+    def save_table(self, table: Table, path: Path) -> None:
+        self._save(path, lambda progress: save_table(table, path, progress=progress))
+
+    def _save(self, path: Path, write: Callable[[Progress], object]) -> None:
+        self._jobs.run(
+            path, f"Saving {path.name}", write, lambda _: self.finished.emit(f"Saved {path}")
+        )
+
+    def copy_image(self, image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)
         self.finished.emit("Copied the picture. Paste it into a slide or a document.")
 

@@ -22,6 +22,10 @@ class Preferences(QObject):
     def recent_files(self) -> list[Path]:
         return [Path(name) for name in self._read("recent", []) if isinstance(name, str)]
 
+    @property
+    def last_folder(self) -> Path:
+        return next((path.parent for path in self.recent_files), Path.home())
+
     def add_recent(self, path: Path) -> None:
         paths = [path, *(other for other in self.recent_files if other != path)]
         self._write("recent", [str(each) for each in paths[:_MOST_RECENT]])

@@ -14,17 +14,9 @@ from workbench.data.notices import Notice
 from workbench.data.profile import ColumnProfile, profile_columns
 from workbench.data.question import Question, pose_question
 from workbench.data.table import Table
-
-
-@dataclass(frozen=True)
-class Choices:
-    """Only what the user has said; the rest takes its default."""
-
-    target: str | None = None
-    task: str | None = None
-    weight: str | None = None
-    keep: frozenset[str] = frozenset()
-    ignore: frozenset[str] = frozenset()
+from workbench.data.worth import suspects, suspicion
+from workbench.drawing.legend import Key
+from workbench.state.choices import Choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +30,18 @@ class Prepared:
     notices: tuple[Notice, ...]
     row_classes: NDArray[np.intp]
     class_names: list[str]
+    suspects: list[str]
+    """Predictors that seem to give the answer away."""
     obstacle: str | None
     """Why no tree can be grown as things stand."""
+
+    @property
+    def legend_key(self) -> Key | None:
+        return (
+            Key(self.question.target, dict(enumerate(self.class_names)))
+            if self.class_names
+            else None
+        )
 
 
 def prepare(table: Table, choices: Choices, progress: Progress) -> Prepared:
@@ -52,9 +54,19 @@ def prepare(table: Table, choices: Choices, progress: Progress) -> Prepared:
         ignore=choices.ignore,
     )
     try:
-        dropped, obstacle = check_answerable(table, question), None
+        dropped, suspected, obstacle = (
+            check_answerable(table, question),
+            suspects(table, question),
+            None,
+        )
     except InputError as error:
-        dropped, obstacle = [], str(error)
-    notices = (*table.notices, *question.notices, *dropped)
+        dropped, suspected, obstacle = [], [], str(error)
+    notices = (
+        *suspicion(suspected, question.target),
+        *table.notices,
+        *(notice for step in table.recipe for notice in step.notices_for(question.target)),
+        *question.notices,
+        *dropped,
+    )
     profiles, classes = profile_columns(table, progress), classes_of_rows(table, question)
-    return Prepared(table, choices, question, profiles, notices, *classes, obstacle)
+    return Prepared(table, choices, question, profiles, notices, *classes, suspected, obstacle)

@@ -49,6 +49,7 @@ class ResultsState(QObject):
         super().__init__(data.parent())
         self._jobs, self._compiler, self._data, self._lineup = jobs, compiler, data, lineup
         self.report: Report | None = None
+        self._aside: Report | None = None
         self._grow_when_settled = self._was_running = False
         data.opened.connect(self._clear)
         data.changed.connect(self._on_data_changed)
@@ -96,7 +97,9 @@ class ResultsState(QObject):
             self.changed.emit()
 
     def _clear(self) -> None:
-        self.report, self._grow_when_settled = None, False
+        """The last file's report is kept aside, for if its opening is undone."""
+        aside, self._aside, self._grow_when_settled = self._aside, self.report, False
+        self.report = aside if aside and aside.request.prepared is self._data.current else None
 
     def _on_data_changed(self) -> None:
         self._jobs.cancel(_GROWING)

@@ -14,7 +14,12 @@ from workbench.state.jobs import Jobs
 from workbench.trees.model import Model
 
 _MOST_CARDS_AT_ONCE = 300  # More than this are measured in a job.
-LARGEST_FIT = 1.3
+_WIDE_PANE, _ZOOM_WHEN_WIDE = 700, 1.25
+
+
+def largest_fit(space: QSizeF) -> float:
+    """Trees side by side keep one size of text; one with the room to itself may grow."""
+    return _ZOOM_WHEN_WIDE if space.width() >= _WIDE_PANE else 1.0
 
 
 class TreeView(QObject):
@@ -33,7 +38,9 @@ class TreeView(QObject):
 
         def fit(_: Progress) -> Layout:
             layout = fitted(drafter, space, directions)
-            return spaced_out(layout, space / min(max(scale_to_fit(layout, space), 1), LARGEST_FIT))
+            return spaced_out(
+                layout, space / min(max(scale_to_fit(layout, space), 1), largest_fit(space))
+            )
 
         self._jobs.run(self, "", fit, lambda layout: self._replace(layout, None))
 

@@ -8,6 +8,8 @@ from workbench.core.progress import Progress
 from workbench.learners.catalogue import LEARNERS
 from workbench.state.compiler import Compiler
 from workbench.state.data import DataState
+from workbench.state.explorer import Explorer
+from workbench.state.exporter import Exporter
 from workbench.state.jobs import Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.preferences import Preferences
@@ -21,6 +23,9 @@ class Workspace(QObject):
         super().__init__(jobs.parent())
         self.jobs, self.preferences = jobs, preferences
         self.data = DataState(jobs, self)
+        # First to hear of a change, so that it drops old questions before new ones are asked.
+        self.explorer = Explorer(jobs, self.data)
+        self.exporter = Exporter(jobs, preferences, self)
         self.lineup = Lineup(self)
         self.results = ResultsState(jobs, compiler, self.data, self.lineup)
         self.selection = Selection(self)

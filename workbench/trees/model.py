@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, quoted
-from workbench.data.frames import with_text_names
+from workbench.data.frames import as_table, with_text_names
 from workbench.data.kernels.layout import Columns
 from workbench.data.matching import match_columns
 from workbench.data.notices import Notice
@@ -39,6 +39,9 @@ class Model:
     changes: tuple[str, ...] = ()
     """The settings that are not the learner's defaults, in words."""
     recipe: tuple[Step, ...] = ()
+    """Fitted, and only the steps that new rows go through."""
+    steps: tuple[str, ...] = ()
+    """The whole recipe, in words."""
     source_name: str = ""
     notices: tuple[Notice, ...] = ()
     """The rows and columns that were left out of training."""
@@ -79,10 +82,13 @@ class Model:
         return f"<{self.learner} model of {self.target.name!r}, {leaves}>"
 
     def _match(self, data: Table | pd.DataFrame) -> tuple[Columns, list[Notice]]:
-        source = data.source if isinstance(data, Table) else with_text_names(data)
+        if self.recipe or isinstance(data, Table):
+            source = replay(self.recipe, as_table(data).source)
+        else:
+            source = with_text_names(data)
         tests = self.tree.arrays.tests
         asked = tests["column"][self.tree.nodes["first_test"][self.tree.is_split]]
-        return match_columns(replay(self.recipe, source), self.predictors, set(asked.tolist()))
+        return match_columns(source, self.predictors, set(asked.tolist()))
 
     def _answers(self, data: Table | pd.DataFrame) -> NDArray[np.float64]:
         columns, notices = self._match(data)

@@ -39,11 +39,12 @@ def _describe_nodes(tree: Tree, target: Target) -> list[dict[str, Any]]:
         for node, mean in zip(nodes, tree.answers[:, 0].tolist(), strict=True):
             node["predict"] = mean
         return nodes
+    labels = [each if isinstance(each, int | float) else str(each) for each in target.classes]
     per_class = tree.arrays.values.tolist(), tree.arrays.class_rows.tolist()
     for node, weights, rows, best in zip(nodes, *per_class, likeliest(tree.answers), strict=True):
         node["counts"] = [_plain(weight) for weight in weights]
         node["class_rows"] = [_plain(count) for count in rows]
-        node["predict"] = target.classes[best]
+        node["predict"] = labels[best]
     return nodes
 
 

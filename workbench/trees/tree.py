@@ -75,6 +75,10 @@ class Tree:
         return int(self.nodes["depth"][-1] - self.nodes["depth"][0])
 
     @cached_property
+    def is_weighted(self) -> bool:
+        return not np.allclose(self.nodes["rows"], self.nodes["weight"])
+
+    @cached_property
     def answers(self) -> NDArray[np.float64]:
         """(node, class) shares; in regression one column, the mean."""
         values = self.arrays.values

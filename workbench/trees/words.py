@@ -21,7 +21,7 @@ _GLUE = "\N{NO-BREAK SPACE}"
 _STOPS = {
     Stop.PURE: "all its rows have the same answer",
     Stop.TOO_FEW_ROWS: "it has too few rows to split",
-    Stop.DEEP_ENOUGH: "the tree has reached its most levels",
+    Stop.DEEP_ENOUGH: "the tree has reached its greatest depth",
     Stop.NO_GAIN: "no allowed split tells its rows apart any better",
     Stop.COLLAPSED: "splitting it corrected no training row",
     Stop.PRUNED: "pruning found that splitting it would not do better on new rows",
@@ -117,6 +117,9 @@ def why_leaf(model: Model, node: int) -> str:
     stop = Stop(model.tree.nodes["stop"][node])
     if stop is Stop.TOO_FEW_ROWS:
         needed = max(model.settings["min_split"], 2 * model.settings["min_leaf"])
+        rows, weight = model.tree.nodes[["rows", "weight"]][node]
+        if rows >= needed:
+            return f"its rows weigh only {amount(weight)} in all, and {needed:,} is needed to split"
         return f"{_STOPS[stop]} ({needed:,} are needed)"
     return _STOPS[stop]
 
@@ -143,7 +146,7 @@ def where_gaps_went(model: Model, node: int) -> str | None:
 def swamped_class(model: Model) -> str | None:
     """The rare class for whose sake a tree was left as one leaf, if that is what happened."""
     tree = model.tree
-    if len(tree) > 1 or tree.is_regression or tree.nodes["stop"][0] < Stop.COLLAPSED:
+    if len(tree) > 1 or tree.is_regression or tree.nodes["stop"][0] < Stop.NO_GAIN:
         return None
     shares = tree.answers[0].copy()
     shares[shares == 0] = 1

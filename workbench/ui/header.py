@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QComboBox, QFrame, QTabBar
 
 from workbench.core.wording import counted, shortened
 from workbench.data.columns import Kind, kind_of
+from workbench.data.reading_options import ReadingOptions
 from workbench.data.schema import Task
 from workbench.state.data import DataState
-from workbench.ui.widgets.parts import ElidedLabel, combo, label, named, row
+from workbench.state.edits import set_task
+from workbench.ui.widgets.parts import ElidedLabel, combo, label, named, offer, row
 
 _LONGEST_NAME = 60
 
@@ -42,8 +44,10 @@ class Header(QFrame):
         self.setLayout(row(self.tabs, self.facts, *parts, margins=(10, 0, 12, 0), grow=self.facts))
 
         self.sheet.activated.connect(self._open_sheet)
-        self.target.activated.connect(lambda index: data.set_target(self.target.itemData(index)))
-        self.task.activated.connect(lambda index: data.set_task(self.task.itemData(index)))
+        self.target.activated.connect(
+            lambda index: data.set_role([self.target.itemData(index)], "target")
+        )
+        self.task.activated.connect(lambda index: data.edit(set_task(self.task.itemData(index))))
         data.changed.connect(self._refresh)
         data.settled.connect(self._refresh)
 
@@ -52,25 +56,18 @@ class Header(QFrame):
             # It shows the open sheet until the other one has been read.
             self.sheet.setCurrentIndex(table.sheets.index(table.sheet))
             if table.sheets[index] != table.sheet:
-                self._data.open(table.path, table.sheets[index])
+                self._data.open(table.path, ReadingOptions(sheet=table.sheets[index]))
 
     def _refresh(self) -> None:
         if (prepared := self._data.current) is None:
             return
         table, question = prepared.table, prepared.question
         sizes = counted(len(table.frame), "row"), counted(len(question.predictors), "predictor")
-        self.facts.setText("  ·  ".join([shortened(table.name, _LONGEST_NAME), *sizes]))
-        _offer(self.target, list(table.frame.columns), question.target)
-        _offer(self.sheet, table.sheets, table.sheet)
+        steps = [counted(len(table.recipe), "step")] if table.recipe else []
+        self.facts.setText("  ·  ".join([shortened(table.name, _LONGEST_NAME), *sizes, *steps]))
+        offer(self.target, list(table.frame.columns), question.target)
+        offer(self.sheet, table.sheets, table.sheet)
         for widget in (self._sheet_label, self.sheet):
             widget.setVisible(len(table.sheets) > 1)
         self.task.setVisible(kind_of(table.frame[question.target]) is Kind.NUMERIC)
         self.task.setCurrentIndex(self.task.findData(question.task.value))
-
-
-def _offer(box: QComboBox, names: Sequence[str], current: str | None) -> None:
-    box.clear()
-    for name in names:
-        box.addItem(shortened(name, _LONGEST_NAME), name)
-    box.setCurrentIndex(box.findData(current))
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench.core.resources import SAMPLES
 from workbench.state.compiler import PREPARING, Compiler
@@ -18,16 +20,16 @@ from workbench.ui.menus import Menus
 from workbench.ui.style import apply_theme
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets.banner import Banner
+from workbench.ui.widgets.files import ask_for_table
 from workbench.ui.widgets.parts import column, framed
 from workbench.ui.widgets.status import StatusStrip
 
 if TYPE_CHECKING:
+    from workbench.data.table import Table
+    from workbench.state.data import DataState
     from workbench.ui.work_area import WorkArea
 
-_FILTERS = (
-    "Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.arff *.parquet)",
-    "All files (*)",
-)
+_WATCH_MILLISECONDS = 2000
 
 
 class MainWindow(QMainWindow):
@@ -39,7 +41,8 @@ class MainWindow(QMainWindow):
         apply_theme(self.preferences.theme)
         self._compiler = Compiler()
         self.work_area: WorkArea | None = None
-        self._file_to_open: Path | None = None
+        self._early_wish: Callable[[DataState], None] | None = None
+        self._reported_as_outdated: Table | None = None
         self.welcome, self.banner = Welcome(self.preferences), Banner()
         self.status, self._pages = StatusStrip(self.jobs), QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -51,6 +54,7 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
 
         self.welcome.browse_requested.connect(self.browse)
+        self.welcome.paste_requested.connect(self.paste)
         self.welcome.file_chosen.connect(self.open_file)
         self.jobs.failed.connect(self.show_failure)
         self.preferences.theme_changed.connect(lambda: apply_theme(self.preferences.theme))
@@ -58,23 +62,14 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._load_tabs)
 
     def browse(self) -> None:
-        recent = self.preferences.recent_files
-        dialog = QFileDialog(
-            self, "Open a spreadsheet", str(recent[0].parent if recent else Path.home())
-        )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(_FILTERS)
-        dialog.fileSelected.connect(lambda name: self.open_file(Path(name)))
-        dialog.open()
+        ask_for_table(self, "Open a spreadsheet", self.preferences.last_folder, self.open_file)
 
     def open_file(self, path: Path) -> None:
-        self.banner.hide()
-        if self.work_area:
-            self.work_area.workspace.data.open(path.absolute())
-        else:
-            self._file_to_open = path
-            self.status.say(f"Opening {path.name}…")
+        self._with_data(f"Opening {path.name}…", lambda data: data.open(path.absolute()))
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        self._with_data("Opening the pasted cells…", lambda data: data.paste(text))
 
     def show_failure(self, failure: Failure) -> None:
         offer = "Copy details" if failure.details else ""
@@ -98,7 +93,52 @@ class MainWindow(QMainWindow):
         self.hide()
         self._compiler.close()
         self.jobs.close()
+        if self.work_area:
+            self.work_area.workspace.data.close()
         super().closeEvent(event)
+
+    def _with_data(self, meanwhile: str, wish: Callable[[DataState], None]) -> None:
+        """Now, or as soon as the tabs have loaded."""
+        self.banner.hide()
+        if self.work_area:
+            wish(self.work_area.workspace.data)
+        else:
+            self._early_wish = wish
+            self.status.say(meanwhile)
+
+    def _on_open_failed(self, path: Path, failure: Failure) -> None:
+        self.show_failure(failure)
+        if not failure.details and self.work_area and self.work_area.settings_could_help(path):
+            self.banner.say(
+                failure.message,
+                "error",
+                "Import settings…",
+                partial(self._show_import_settings, path),
+            )
+
+    def _show_import_settings(self, path: Path) -> None:
+        from workbench.ui.preprocess.import_dialog import ImportDialog
+
+        assert self.work_area
+        ImportDialog(self.work_area.workspace, path, self).open()
+
+    def _offer_reload(self) -> None:
+        assert self.work_area
+        prepared = self.work_area.workspace.data.current
+        table = prepared.table if prepared else None
+        if (
+            table
+            and table is not self._reported_as_outdated
+            and table.is_outdated
+            and self.banner.isHidden()
+        ):
+            self._reported_as_outdated = table
+            self.banner.say(
+                f"{table.name} has changed since it was read.",
+                "note",
+                "Reload",
+                self.work_area.reload,
+            )
 
     def _load_tabs(self) -> None:
         module = "workbench.ui.work_area"
@@ -115,9 +155,15 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.work_area)
         self.menus.attach(self.work_area)
         self.work_area.workspace.data.opened.connect(self._on_opened)
-        if self._file_to_open:
+        self.work_area.workspace.data.open_failed.connect(self._on_open_failed)
+        self.work_area.workspace.data.changed.connect(self.banner.hide)
+        self.work_area.import_requested.connect(self._show_import_settings)
+        watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        watch.timeout.connect(self._offer_reload)
+        watch.start()
+        if self._early_wish:
             self.status.say("")
-            self.open_file(self._file_to_open)
+            self._with_data("", self._early_wish)
         compiler = self._compiler
         self.jobs.run("loading", "", lambda p: load_everything(compiler, p), self._on_loaded)
 
@@ -128,12 +174,15 @@ class MainWindow(QMainWindow):
     def _on_opened(self) -> None:
         assert self.work_area and self.work_area.workspace.data.current
         table = self.work_area.workspace.data.current.table
-        self.banner.hide()
         self.setWindowTitle(table.name)
         self._pages.setCurrentWidget(self.work_area)
         self.work_area.header.show()
         self.work_area.classify.grow_button.setFocus()
-        if table.path and table.path.parent != SAMPLES:
+        if (
+            table.path
+            and table.path.parent != SAMPLES
+            and not self.work_area.workspace.data.is_pasted
+        ):
             self.preferences.add_recent(table.path)
 
 

@@ -52,6 +52,7 @@ class Menus:
             add_action(samples, literal(sample.title), partial(window.open_file, sample.path))
         self._before_quit = self.file.addSeparator()
         add_action(self.file, "&Quit", window.close, "Ctrl+Q")
+        self._paste = add_action(self.edit, "&Paste cells as a new table", window.paste, Keys.Paste)
         self._stop = add_action(
             self.edit, "&Cancel running work", window.jobs.cancel_visible, "Esc"
         )
@@ -74,14 +75,15 @@ class Menus:
 
     def attach(self, area: WorkArea) -> None:
         """Add what needs the tabs."""
-        self.file.insertSeparator(self._before_quit)
-        self.file.insertActions(self._before_quit, area.classify.file_actions)
+        for actions in (area.preprocess.toolbar.file_actions, area.classify.file_actions):
+            self.file.insertSeparator(self._before_quit)
+            self.file.insertActions(self._before_quit, actions)
         history = area.workspace.data.history
         undo, redo = history.createUndoAction(self.edit), history.createRedoAction(self.edit)
         undo.setShortcuts(Keys.Undo)
         redo.setShortcuts(Keys.Redo)
-        self.edit.insertActions(self._stop, [undo, redo])
-        self.edit.insertSeparator(self._stop)
+        self.edit.insertActions(self._paste, [undo, redo])
+        self.edit.insertSeparator(self._paste)
         self.view.addSeparator()
         for index, name in enumerate(area.tab_names):
             show = partial(area.header.tabs.setCurrentIndex, index)

@@ -15,6 +15,7 @@ _WIDTH = 1040
 
 class Welcome(QWidget):
     browse_requested = Signal()
+    paste_requested = Signal()
     file_chosen = Signal(object)
 
     def __init__(self, preferences: Preferences) -> None:
@@ -22,10 +23,10 @@ class Welcome(QWidget):
         self._preferences = preferences
         self.open_button = button("Open a spreadsheet…", self.browse_requested.emit, "primary")
         drop = column(
-            row(None, self.open_button, None),
+            row(None, self.open_button, button("Paste cells", self.paste_requested.emit), None),
             row(
                 None,
-                label("or drop one here: Excel, CSV, OpenDocument, ARFF or Parquet", "muted"),
+                label("or drop a file here: Excel, CSV, OpenDocument, ARFF or Parquet", "muted"),
                 None,
             ),
             margins=(20, 22, 20, 20),

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind
+from workbench.data.labels import nominal
 from workbench.data.reading.arff_syntax import Attribute
 from workbench.data.reading.dates import parse_dates
 from workbench.data.reading.findings import excerpt
 from workbench.data.reading.grid import TEXT, Texts, as_numpy, matches
 from workbench.data.reading.kinds import Column, finite_column
-from workbench.data.reading.labels import as_categories, as_strings
+from workbench.data.reading.labels import as_strings
 from workbench.data.reading.tally import Tally
 
 _NUMBER = r"(?i)^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)$"
@@ -37,7 +38,7 @@ def declared_column(attribute: Attribute, text: Texts, lines: list[int]) -> Colu
         return Column(as_strings(text))
     if attribute.kind == Kind.NOMINAL:
         codes = as_numpy(pc.index_in(text, pa.array(attribute.levels, TEXT)).fill_null(-1))
-        fits, column = codes >= 0, Column(as_categories(codes, attribute.levels))
+        fits, column = codes >= 0, Column(nominal(codes, attribute.levels))
         expected = "one of its declared values"
     elif attribute.kind == Kind.NUMERIC:
         fits, expected = matches(text, _NUMBER), "a number"

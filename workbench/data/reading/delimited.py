@@ -16,6 +16,7 @@ from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, ROWS_WORTH_THREADS, Contents
 from workbench.data.reading.grid import TEXT, Cells, Grid, matches
+from workbench.data.reading.guards import GUARD_MARKS, unguarded
 from workbench.data.reading.kinds import Habits
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
@@ -41,6 +42,8 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
     delimiter = delimiter or find_delimiter(sample)
     grid = _grid(_batches(text, delimiter, usual_width(sample, delimiter), progress), progress)
+    if b"'" in text and any(mark in text for mark in GUARD_MARKS):
+        grid = Grid([Cells(unguarded(cells.text)) for cells in grid.columns], grid.field_counts)
     contents = find_table(grid, overrides.header_row)
     contents.notices += notices
     if b'"' in text:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from workbench.core.wording import counted, listed, quoted
+from workbench.core.wording import counted, listed, quoted, shortened
 from workbench.data.notices import Notice
 
 MOST_NAMED = 4
@@ -45,8 +45,7 @@ class Finding:
 
 def excerpt(text: str) -> str:
     """A cell's text, quoted and cut to fit in a one-line message."""
-    line = " ".join(text[: 10 * _LONGEST_EXCERPT].split())
-    return quoted(line if len(line) <= _LONGEST_EXCERPT else line[: _LONGEST_EXCERPT - 1] + "…")
+    return quoted(shortened(" ".join(text[: 10 * _LONGEST_EXCERPT].split()), _LONGEST_EXCERPT))
 
 
 def excerpts(texts: Iterable[str]) -> str:

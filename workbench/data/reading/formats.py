@@ -13,6 +13,12 @@ _READERS = {
     ".parquet": "parquet",
 }
 SUFFIXES = tuple(_READERS)
+_OVERRIDES_OF_SOME_READERS = {
+    "sheet": ("workbook",),
+    "header_row": ("workbook", "delimited"),
+    "delimiter": ("delimited",),
+    "encoding": ("delimited", "arff"),
+}
 
 ZIP_START = b"PK\x03\x04"
 _SIGNATURES = {ZIP_START: "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1\x15": "parquet"}
@@ -51,3 +57,11 @@ def reader_for(path: Path) -> str:
     if _READERS.get(suffix, "delimited") == "delimited" or suffix == ".xls":
         return "delimited"
     raise InputError(f"It is not a real {suffix} file: it is damaged, or has the wrong extension.")
+
+
+def inapplicable_overrides(path: Path) -> list[str]:
+    try:
+        reader = reader_for(path)
+    except (InputError, OSError):
+        reader = None
+    return [name for name, readers in _OVERRIDES_OF_SOME_READERS.items() if reader not in readers]

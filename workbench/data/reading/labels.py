@@ -1,6 +1,5 @@
 """Columns of words: categories or free text."""
 
-from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -8,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from workbench.data.columns import Kind, is_free_text, natural_key
+from workbench.data.labels import nominal
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import NO_TEXT, Mask, Texts, among, as_numpy
@@ -41,12 +40,6 @@ def read_words(
 
 def as_strings(text: Texts) -> Any:
     return pd.StringDtype("pyarrow", na_value=np.nan).__from_arrow__(text)  # type: ignore[attr-defined]
-
-
-def as_categories(codes: NDArray[Any], levels: Sequence[str]) -> Any:
-    """Code -1 is a missing value."""
-    dtype = pd.CategoricalDtype(pd.Index(list(levels), dtype="str"))
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def _markers(tally: Tally) -> tuple[Mask, list[Finding]]:
@@ -99,4 +92,4 @@ def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
             codes[index] = code
             if labels[index] != level:
                 merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    return as_categories(tally.spread(codes, -1), levels), merged
+    return nominal(tally.spread(codes, -1), levels), merged

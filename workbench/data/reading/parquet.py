@@ -11,13 +11,13 @@ import pyarrow.parquet as pq
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
+from workbench.data.labels import nominal
 from workbench.data.notices import Notice
 from workbench.data.reading.findings import Finding, Topic, excerpts
 from workbench.data.reading.formats import check_bytes
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import TEXT, Cells, as_numpy, tidy
 from workbench.data.reading.kinds import Column, finite_column
-from workbench.data.reading.labels import as_categories
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.overrides import Overrides
 
@@ -62,7 +62,7 @@ def _column(values: Any) -> Cells | Column:
     kind = values.type
     if pa.types.is_dictionary(kind):
         codes = as_numpy(values.indices.cast(pa.int32()).fill_null(-1))
-        return Column(as_categories(codes, values.dictionary.cast(TEXT).to_pylist()))
+        return Column(nominal(codes, values.dictionary.cast(TEXT).to_pylist()))
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         zoned = getattr(kind, "tz", None) is not None
         moments = (pc.local_timestamp(values) if zoned else values).cast("timestamp[us]", False)

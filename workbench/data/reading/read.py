@@ -9,18 +9,11 @@ from pathlib import Path
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
-from workbench.data.reading.formats import reader_for
+from workbench.data.reading.formats import inapplicable_overrides, reader_for
 from workbench.data.reading.frame import Contents, build_frame
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.waiting import cancellable
 from workbench.data.table import Table
-
-_OVERRIDES_OF_SOME_READERS = {
-    "sheet": ("workbook",),
-    "header_row": ("workbook", "delimited"),
-    "delimiter": ("delimited",),
-    "encoding": ("delimited", "arff"),
-}
 
 
 def read_table(
@@ -61,6 +54,7 @@ def read_table(
 
 def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
     try:
+        modified = path.stat().st_mtime_ns
         contents = _contents(path, overrides, progress)
         frame, notices = build_frame(contents, overrides, progress)
     except (InputError, OSError, MemoryError) as error:
@@ -70,6 +64,7 @@ def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
         frame,
         notices=(*contents.notices, *notices),
         path=path,
+        modified=modified,
         sheet=contents.sheet,
         sheets=contents.sheets,
         declared_numeric=contents.declared_numeric.difference(
@@ -81,8 +76,8 @@ def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
 def _contents(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     progress.report(0, "Opening the file")
     reader = reader_for(path)
-    for name, readers in _OVERRIDES_OF_SOME_READERS.items():
-        if getattr(overrides, name) is not None and reader not in readers:
+    for name in inapplicable_overrides(path):
+        if getattr(overrides, name) is not None:
             raise InputError(f"This kind of file has no {name.replace('_', ' ')} to choose.")
     # Imported late, as each reader brings libraries of its own.
     contents: Contents = import_module(f"{__package__}.{reader}").read(path, overrides, progress)

@@ -10,7 +10,7 @@ from workbench.core.wording import shortened
 from workbench.drawing.layout import OVERHANG, Direction, Layout
 from workbench.drawing.overview import paint_overview
 from workbench.drawing.paint import paint_edges
-from workbench.state.tree_view import LARGEST_FIT, Selection, TreeView
+from workbench.state.tree_view import Selection, TreeView, largest_fit
 from workbench.trees.words import rule
 from workbench.ui.canvas.card_item import CardItem
 from workbench.ui.canvas.zoom_view import ZOOM_STEP, ZoomView
@@ -53,7 +53,11 @@ class TreeCanvas(ZoomView):
     def show_all(self) -> None:
         """Zoom to everything that is unfolded."""
         centre = QRectF(QPointF(), self.content).center()
-        self.look_at(centre, self.middle, min(self.zoom_to_show_all, LARGEST_FIT))
+        self.look_at(
+            centre,
+            self.middle,
+            min(self.zoom_to_show_all, largest_fit(QSizeF(self.viewport().size()))),
+        )
 
     def unfold_to(self, depth: int) -> None:
         self._take_over()
@@ -63,6 +67,18 @@ class TreeCanvas(ZoomView):
         self.tree_view.turn()
         if self._follows_size:
             self.fold_to_fit()
+
+    @property
+    def pivot(self) -> QPointF:
+        """The selected card or else the one nearest the middle, so that zooming loses neither."""
+        centres = [
+            self.viewportTransform().map(self._layout.rect(p).center())
+            for p in self.cards
+            if self._place not in self.cards or p == self._place
+        ]
+        return min(
+            centres, key=lambda at: (at - self.middle).manhattanLength(), default=self.middle
+        )
 
     def card_at(self, point: QPointF) -> CardItem | None:
         return next(

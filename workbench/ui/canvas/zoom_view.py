@@ -51,6 +51,11 @@ class ZoomView(QGraphicsView):
         return QRectF(self.viewport().rect()).center()
 
     @property
+    def pivot(self) -> QPointF:
+        """What stays in place when zooming by button or key."""
+        return self.middle
+
+    @property
     def visible_rect(self) -> QRectF:
         return self.viewportTransform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
 
@@ -70,7 +75,7 @@ class ZoomView(QGraphicsView):
         self.moved.emit()
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
-        around = self.middle if around is None else around
+        around = self.pivot if around is None else around
         smallest = min(self.zoom_to_show_all / 2, 0.5, self.zoom)
         zoom = min(max(self.zoom * factor, smallest), LARGEST_ZOOM)
         self.steered.emit()

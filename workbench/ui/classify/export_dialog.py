@@ -1,16 +1,16 @@
 """Choosing what to export, with a live preview."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from workbench.drawing.figure import Panel
 from workbench.state.exporter import Exporter, Preview
 from workbench.state.jobs import Failure
+from workbench.ui.widgets.files import ask_to_save
 from workbench.ui.widgets.option_form import OptionForm
 from workbench.ui.widgets.parts import button, column, combo, label, named, row
 
@@ -46,7 +46,7 @@ class ExportDialog(QDialog):
         self.form.setFixedWidth(320)
         self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.picture.setFixedSize(_PREVIEW.toSize())
-        self.size_note, self.problem = label(role="muted"), label(role="error", wrap=True)
+        self.size_note, self.problem = label(role="muted"), label(role="danger", wrap=True)
         self.copy_button = button("Copy", self._copy, help="Put the picture on the clipboard.")
         self.save_button = button("Save…", self._ask_where, "primary")
         self.save_button.setDefault(True)
@@ -98,21 +98,12 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         suffix, source = self.format.currentData(), Path(self._panels[0].model.source_name).stem
-        name = re.sub(r"[^\w() .-]", "", f"{source} {self.which.currentData() or 'trees'}").strip()
-        dialog = QFileDialog(self, "Save the picture", str(self._exporter.last_path.parent))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"{_FORMATS[suffix]} (*{suffix})")
-        dialog.setDefaultSuffix(suffix[1:])
-        dialog.selectFile(name + suffix)
-        dialog.fileSelected.connect(self._save)
-        dialog.open()
+        name = f"{source} {self.which.currentData() or 'trees'}"
+        formats = {suffix: _FORMATS[suffix]} | _FORMATS
+        ask_to_save(
+            self, "Save the picture", self._exporter.last_path.parent, name, formats, self._save
+        )
 
-    def _save(self, name: str) -> None:
-        path = Path(name)
-        # A name such as "C4.5" has a dot, so the dialog adds no ending.
-        completed = Path(name + self.format.currentData())
-        if path.suffix.lower() not in _FORMATS and not completed.exists():
-            path = completed
+    def _save(self, path: Path) -> None:
         self._exporter.save(*self._chosen, self.form.value, path)
         self.accept()

@@ -12,6 +12,7 @@ _MOST_NOTICES = 8
 
 class Invitation(QFrame):
     columns_requested = Signal()
+    import_requested = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -30,7 +31,7 @@ class Invitation(QFrame):
                 self.heading,
                 self.advice,
                 column(self._decided, self.notices, margins=(0, 14, 0, 8), gap=6),
-                row(link, None),
+                row(link, button("Import settings…", self.import_requested.emit), None),
             )
         )
         scroller = scrolling(column(None, row(None, text, None), None, margins=(0, 12, 0, 40)))
@@ -52,7 +53,7 @@ class Invitation(QFrame):
             obstacle
             or "Press “Grow and compare”. To predict another column, choose it at the top right."
         )
-        set_role(self.advice, "error" if obstacle else "")
+        set_role(self.advice, "danger" if obstacle else "")
         lines = [shortened(str(notice), 300) for notice in prepared.notices]
         if len(lines) > _MOST_NOTICES:
             lines[_MOST_NOTICES - 1 :] = [

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from workbench.core.wording import quoted, shortened
 from workbench.data.schema import Target
 from workbench.drawing.figure import Panel
 from workbench.evaluation.comparison import Result
+from workbench.state.edits import cut_into_bands
 from workbench.state.tree_view import TreeView
 from workbench.state.workspace import Workspace
 from workbench.trees.words import swamped_class, why_single_leaf
@@ -19,7 +20,16 @@ from workbench.ui.canvas.zoom_view import ZOOM_STEP
 from workbench.ui.menus import add_action
 from workbench.ui.style import icon
 from workbench.ui.widgets.banner import Banner
-from workbench.ui.widgets.parts import ElidedLabel, button, column, label, row, tip, tool_button
+from workbench.ui.widgets.parts import (
+    ElidedLabel,
+    button,
+    column,
+    label,
+    on_right_click,
+    row,
+    tip,
+    tool_button,
+)
 
 _BAND_COUNTS = (2, 3, 4, 5)
 
@@ -110,8 +120,7 @@ class Pane(QFrame):
         add_action(menu, "Copy as an image", partial(self.copy_requested.emit, name))
         self.buttons["more"].setMenu(menu)
         self.buttons["more"].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        canvas.customContextMenuRequested.connect(partial(_pop_up, menu, canvas))
+        on_right_click(canvas, menu)
         if reason := why_single_leaf(tree_view.model):
             can_balance = swamped_class(tree_view.model) and not tree_view.model.settings["balance"]
             self.remark.say(reason, "note", "Balance" if can_balance else "", self._balance)
@@ -135,9 +144,5 @@ class Pane(QFrame):
         layout.insertLayout(2, row(None, self.bands_button, None))
 
     def _cut(self, target: str, n_bands: int) -> None:
-        self._workspace.data.cut_target(target, n_bands)
+        self._workspace.data.edit(cut_into_bands(target, n_bands))
         self._workspace.results.grow()
-
-
-def _pop_up(menu: QMenu, over: QWidget, at: QPoint) -> None:
-    menu.popup(over.mapToGlobal(at))

@@ -5,7 +5,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.drawing.legend import Key
-from workbench.state.exporter import Exporter
 from workbench.state.workspace import Workspace
 from workbench.ui.classify.chips import ChipBar
 from workbench.ui.classify.export_dialog import ExportDialog
@@ -22,13 +21,12 @@ _LOWER_HEIGHT = 5 * ROW_HEIGHT + 14
 
 
 class ClassifyTab(QWidget):
-    announced = Signal(str)
     columns_requested = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._results = workspace, workspace.results
-        self.exporter = Exporter(workspace.jobs, workspace.preferences, self)
+        self.exporter = workspace.exporter
         self.grow_action = self._action("&Grow and compare", "Ctrl+G")
         self._export_action = self._action("&Export image…", "Ctrl+E")
         self._copy_action = self._action("&Copy trees as an image", "Ctrl+Shift+C")
@@ -40,6 +38,7 @@ class ClassifyTab(QWidget):
         )
         for count in _FOLD_COUNTS:
             self.folds.addItem(f"{count}-fold cross-validation", count)
+        self.folds.setMinimumWidth(110)
         self.grow_button = button("Grow and compare", self.grow_action.trigger, "primary")
         self.export_button = button("Export image…", self._export_action.trigger)
         self.verdict, self.stale = label(wrap=True), Banner(closable=False)
@@ -49,6 +48,7 @@ class ClassifyTab(QWidget):
             results_view(self._results),
             Inspector(workspace.selection),
         )
+        self._rows_with_room = 3
         self._lay_out()
 
         self.grow_action.triggered.connect(lambda: self._results.grow())
@@ -58,7 +58,6 @@ class ClassifyTab(QWidget):
         self.panes.export_requested.connect(self._export)
         self.panes.copy_requested.connect(self._copy)
         self.invitation.columns_requested.connect(self.columns_requested)
-        self.exporter.finished.connect(self.announced)
         self._results.changed.connect(self._refresh)
         self._refresh()
 
@@ -98,6 +97,11 @@ class ClassifyTab(QWidget):
         self.export_button.setToolTip(
             tip("Save as PNG, SVG or PDF, or copy." if has_trees else "Grow trees first.")
         )
+        if (n_results := len(self.panes.by_name)) > self._rows_with_room:
+            upper, lower = self._trees.sizes()
+            more = ROW_HEIGHT * (n_results - self._rows_with_room) * bool(lower)
+            self._trees.setSizes([upper - more, lower + more])
+            self._rows_with_room = n_results
         self.verdict.setText(self._headline())
         self.verdict.setVisible(results.report is not None and not results.staleness)
         if results.report and results.obstacle:

@@ -1,6 +1,6 @@
 """The bar that lists what was decided."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from workbench.state.data import DataState
@@ -8,6 +8,8 @@ from workbench.ui.widgets.parts import ElidedLabel, button, column, named, row
 
 
 class NoticeBar(QFrame):
+    change_requested = Signal()
+
     def __init__(self, data: DataState) -> None:
         super().__init__()
         self.hide()
@@ -18,7 +20,10 @@ class NoticeBar(QFrame):
         self.all.hide()
         self.all.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.more_button = button("", self._toggle, "link")
-        top = row(self.line, self.more_button, grow=self.line)
+        change = button(
+            "Change…", self.change_requested.emit, "link", "Change how the file is read."
+        )
+        top = row(self.line, self.more_button, change, gap=2, grow=self.line)
         self.setLayout(column(top, self.all, margins=(10, 4, 6, 4), gap=2))
         data.changed.connect(self._refresh)
 
@@ -29,7 +34,7 @@ class NoticeBar(QFrame):
     def _refresh(self) -> None:
         assert self._data.current
         prepared, is_open = self._data.current, not self.all.isHidden()
-        lines = [str(each) for each in (*prepared.notices, *prepared.table.recipe)]
+        lines = [str(each) for each in prepared.notices]
         self.setVisible(bool(lines))
         self.line.setText("What was decided" if is_open else " ".join(lines))
         self.all.setPlainText("\n".join(lines))

@@ -1,38 +1,114 @@
-"""The rows, read straight from the columns' arrays, so that a million scroll as fast as ten."""
+"""The rows: search, sort and correct them."""
 
-from workbench.data.cells import CellWriter, cell_writer
-from workbench.data.columns import Kind
-from workbench.data.profile import KIND_WORDS
-from workbench.state.data import DataState
-from workbench.state.prepared import Prepared
-from workbench.ui.widgets.tables import TextModel
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QTableView
+
+from workbench.core.wording import counted
+from workbench.data.steps import EditCell
+from workbench.data.table import Table
+from workbench.state.edits import put_step
+from workbench.state.workspace import Workspace
+from workbench.ui.widgets.frame_model import FrameModel
+from workbench.ui.widgets.parts import ElidedLabel, column, label, named, row
+from workbench.ui.widgets.tables import DISPLAY, EDIT, Index, fit_columns, sortable, table_view
+
+_TYPING_MILLISECONDS = 200
 
 
-class RowsModel(TextModel):
-    def __init__(self, data: DataState) -> None:
+class EditableRows(FrameModel):
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._data = data
-        self._shown: Prepared | None = None
-        self._writers: dict[int, CellWriter] = {}
-        data.changed.connect(self._refresh)
+        self._data = workspace.data
+        self.table: Table | None = None
 
-    def text(self, row: int, column: int) -> str:
-        assert self._shown
-        if column not in self._writers:
-            source, profile = self._shown.table.frame.iloc[:, column], self._shown.profiles[column]
-            self._writers[column] = cell_writer(source, profile.has_times)
-        return self._writers[column](row)
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def is_number(self, column: int) -> bool:
-        return self._shown is not None and self._shown.profiles[column].kind is Kind.NUMERIC
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        return self.text(index.row(), index.column()) if role == EDIT else super().data(index, role)
 
-    def _refresh(self) -> None:
-        prepared = self._data.current
-        if prepared is None or (self._shown and self._shown.table is prepared.table):
-            return
-        self.beginResetModel()
-        self._shown, self._writers, self.n_rows = prepared, {}, len(prepared.table.frame)
-        self.headings = [
-            (each.name, f"{each.name} ({KIND_WORDS[each.kind]})") for each in prepared.profiles
-        ]
-        self.endResetModel()
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        if self.table and value != self.text(index.row(), index.column()):
+            position, name = int(self.positions[index.row()]), self.names[index.column()]
+            self._data.edit(put_step(EditCell.at(self.table, position, name, str(value))))
+        return True
+
+
+class RowsPanel(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self._workspace = workspace
+        self.model = EditableRows(workspace)
+        self.view = table_view(self.model, "Rows")
+        self.view.verticalHeader().show()
+        # Selecting a million rows at once would take Qt seconds.
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        named(self.search, "Search", "Finds rows by part of a word or date, or by a whole number.")
+        self.search.setFixedWidth(220)
+        self.search.setProperty("role", "small")
+        self.count = ElidedLabel(role="muted")
+        top = row(
+            label("Rows", "strong"),
+            self.count,
+            self.search,
+            margins=(8, 2, 2, 0),
+            gap=12,
+            grow=self.count,
+        )
+        self.setLayout(column(top, self.view, margins=(4, 3, 4, 3), gap=0))
+        self._sort_by: str | None = None
+        self._is_descending = False
+
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._typing.timeout.connect(self.refresh)
+        self.search.textChanged.connect(lambda _: self._typing.start())
+        sortable(self.view, self._sort)
+        self.model.modelReset.connect(lambda: fit_columns(self.view))
+        workspace.data.opened.connect(self._forget)
+
+    def refresh(self) -> None:
+        if self._workspace.data.current:
+            self._workspace.explorer.rows(
+                self.search.text(), self._sort_by, self._is_descending, self._show
+            )
+
+    def _forget(self) -> None:
+        self.search.clear()
+        self._typing.stop()
+        self._sort_by, self.model.table = None, None
+        self.model.show_rows({}, np.arange(0), np.arange(0))
+
+    def _sort(self, column: int, is_descending: bool) -> None:
+        self._sort_by, self._is_descending = (
+            self.model.names[column] if column >= 0 else None,
+            is_descending,
+        )
+        self.view.scrollToTop()
+        self.refresh()
+
+    def _show(self, positions: NDArray[np.intp]) -> None:
+        prepared = self._workspace.data.current
+        assert prepared
+        table = self.model.table = prepared.table
+        timed = {each.name for each in prepared.profiles if each.has_times}
+        self.model.show_rows(table.columns, positions, table.row_numbers, timed)
+        self.view.verticalHeader().viewport().update()
+        header, names = self.view.horizontalHeader(), self.model.names
+        header.setSortIndicator(
+            names.index(self._sort_by) if self._sort_by in names else -1,
+            header.sortIndicatorOrder(),
+        )
+        total = counted(len(table.frame), "row")
+        is_all = len(positions) == len(table.frame)
+        self.count.setText(
+            "Click a heading to sort; double-click a cell to correct it."
+            if is_all
+            else f"{len(positions):,} of {total} match"
+        )

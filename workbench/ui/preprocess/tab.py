@@ -1,75 +1,61 @@
-"""The Preprocess tab: what was decided, the columns, one of them in detail, and the rows."""
+"""The Preprocess tab: what was decided, the columns and their charts, the rows and the steps."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.drawing.legend import Key
 from workbench.state.workspace import Workspace
-from workbench.ui.preprocess.columns import NAME, ColumnsModel
+from workbench.ui.preprocess.charts.panel import ChartPanel
+from workbench.ui.preprocess.columns import ColumnsPanel
 from workbench.ui.preprocess.notices import NoticeBar
-from workbench.ui.preprocess.rows import RowsModel
-from workbench.ui.preprocess.summary import Summary
-from workbench.ui.widgets.parts import column, framed, splitter
-from workbench.ui.widgets.tables import fit_columns, table_view
+from workbench.ui.preprocess.rows import RowsPanel
+from workbench.ui.preprocess.steps_panel import StepsPanel
+from workbench.ui.preprocess.toolbar import Toolbar
+from workbench.ui.widgets.parts import column, on_right_click, splitter
 
 
 class PreprocessTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._data = workspace.data
-        self.notices, self.summary = NoticeBar(workspace.data), Summary(workspace)
-        self.columns_model, self.rows_model = (
-            ColumnsModel(workspace.data),
-            RowsModel(workspace.data),
-        )
-        self.columns, self.rows = (
-            table_view(self.columns_model, "Columns"),
-            table_view(self.rows_model, "Rows"),
-        )
-        self.columns.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.columns.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self.rows.verticalHeader().show()
-        self.rows.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self._is_current, self._chosen = False, ""
+        self._data, self._is_current = workspace.data, False
+        self.toolbar, self.notices = Toolbar(workspace), NoticeBar(workspace.data)
+        self.columns, self.charts = ColumnsPanel(workspace), ChartPanel(workspace)
+        self.rows, self.steps = RowsPanel(workspace), StepsPanel(workspace.data)
+        upper = splitter(Qt.Orientation.Horizontal, (self.columns, 11), (self.charts, 9))
+        lower = splitter(Qt.Orientation.Horizontal, (self.rows, 14), (self.steps, 6))
+        body = splitter(Qt.Orientation.Vertical, (upper, 12), (lower, 8))
+        self.setLayout(column(self.toolbar, self.notices, body, margins=(12, 10, 12, 0), grow=body))
 
-        panels = [framed(column(view, margins=(4, 3, 4, 3))) for view in (self.columns, self.rows)]
-        upper = splitter(Qt.Orientation.Horizontal, (panels[0], 9), (self.summary, 11))
-        body = splitter(Qt.Orientation.Vertical, (upper, 13), (panels[1], 7))
-        self.setLayout(column(self.notices, body, margins=(12, 10, 12, 0), grow=body))
-
-        self.columns.selectionModel().currentRowChanged.connect(self._show_column)
-        workspace.data.opened.connect(self._forget_choice)
+        self.columns.selection_changed.connect(self._show_selection)
+        self.charts.column_chosen.connect(lambda name: self.columns.select([name]))
+        self.steps.edit_requested.connect(self.toolbar.edit_step)
+        self.notices.change_requested.connect(self.toolbar.import_requested)
+        on_right_click(self.columns.view, self.toolbar.context_menu)
         workspace.data.changed.connect(self._refresh)
 
     @property
     def legend_key(self) -> Key | None:
-        prepared = self._data.current
-        if prepared is None or not prepared.class_names:
-            return None
-        return Key(prepared.question.target, dict(enumerate(prepared.class_names)))
+        return self._data.current.legend_key if self._data.current else None
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._is_current:
             self._refresh()
 
-    def _forget_choice(self) -> None:
-        self._chosen = ""
-
     def _refresh(self) -> None:
         """Only when it can be seen."""
         self._is_current = self.isVisible()
         if self._is_current and self._data.current:
-            fit_columns(self.columns)
-            fit_columns(self.rows)
-            names = [profile.name for profile in self.columns_model.profiles]
-            question = self._data.current.question
-            first = (*question.predictors, question.target)[0]
-            self.columns.selectRow(names.index(self._chosen if self._chosen in names else first))
-            self._show_column()
+            for panel in (self.charts, self.columns, self.rows):
+                panel.refresh()
 
-    def _show_column(self) -> None:
-        if (index := self.columns.currentIndex()).isValid():
-            profile = self.columns_model.profiles[index.row()]
-            self._chosen = profile.name
-            self.summary.show_column(profile)
+    def _show_selection(self) -> None:
+        names = self.columns.selected
+        if (
+            self._is_current
+            and self._data.current
+            and set(names) <= set(self._data.current.table.columns)
+        ):
+            self.toolbar.show_selection(names)
+            if names:
+                self.charts.show_column(names[0])

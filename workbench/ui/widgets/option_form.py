@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.core.errors import InputError
 from workbench.core.options import Configurable, Option
-from workbench.ui.widgets.parts import column, combo, label, tip
+from workbench.ui.widgets.parts import column, combo, label, set_role, tip
 
 
 class OptionForm(QWidget):
@@ -17,15 +18,15 @@ class OptionForm(QWidget):
 
     changed = Signal(object)
 
-    def __init__(self, value: Configurable) -> None:
+    def __init__(self, value: Configurable, hidden: Collection[str] = ()) -> None:
         super().__init__()
         self.value: Any = value
         self.fields: dict[str, QWidget] = {}
         self.form = QFormLayout(horizontalSpacing=14, verticalSpacing=6)
-        self.error = label(role="error", wrap=True)
+        self.error = label(role="danger", wrap=True)
         self._errors: dict[str, str] = {}
         for name, option in value.options().items():
-            if len(option.choices) != 1:
+            if len(option.choices) != 1 and name not in hidden:
                 self._add_field(name, option)
         self.setLayout(column(self.form, self.error))
         self.show_value(value)
@@ -36,26 +37,35 @@ class OptionForm(QWidget):
         for name, field in self.fields.items():
             setting = getattr(value, name)
             if isinstance(field, QComboBox):
-                field.setCurrentIndex(field.findData(setting))
+                field.setCurrentIndex(max(field.findData(setting), 0))
             elif isinstance(field, QCheckBox):
                 field.setChecked(setting)
             elif isinstance(field, QLineEdit):
-                field.setText("" if setting is None else str(setting))
+                with QSignalBlocker(field):
+                    field.setText("" if setting is None else str(setting))
         self._refresh()
+
+    def suggest(self, name: str, values: Sequence[str]) -> None:
+        """For an option whose values depend on the file."""
+        if isinstance(box := self.fields.get(name), QComboBox):
+            _list(box, self.value.options()[name], {value: value for value in values})
+            box.setCurrentIndex(max(box.findData(getattr(self.value, name)), 0))
 
     def _add_field(self, name: str, option: Option) -> None:
         field: QWidget
-        if option.choices:
-            field = combo(option.label)
-            for choice, words in option.choices.items():
-                field.addItem(words[0].upper() + words[1:], choice)
-            field.activated.connect(lambda index: self._set(name, list(option.choices)[index]))
+        if option.choices or option.suggestions is not None:
+            box = field = combo(option.label)
+            words = option.choices or option.suggestions or {}
+            _list(
+                box, option, {choice: text[0].upper() + text[1:] for choice, text in words.items()}
+            )
+            box.activated.connect(lambda index: self._set(name, box.itemData(index)))
         elif option.kind is bool:
             field = QCheckBox()
             field.clicked.connect(lambda: self._set(name, not getattr(self.value, name)))
         else:
             field = QLineEdit(placeholderText=option.none_means or "")
-            field.textEdited.connect(lambda text: self._set(name, option.parse(text)))
+            field.textChanged.connect(lambda text: self._set(name, option.parse(text)))
         caption = label(option.label)
         field.setAccessibleName(option.label)
         field.setMinimumWidth(180)
@@ -77,7 +87,16 @@ class OptionForm(QWidget):
 
     def _refresh(self) -> None:
         for name, field in self.fields.items():
+            set_role(field, "invalid" if name in self._errors else "")
             self.form.setRowVisible(field, self.value.applies(name))
         errors = [text for name, text in self._errors.items() if self.value.applies(name)]
         self.error.setText(" ".join(errors))
         self.error.setVisible(bool(errors))
+
+
+def _list(box: QComboBox, option: Option, words: Mapping[str, str]) -> None:
+    box.clear()
+    if option.none_means:
+        box.addItem(option.none_means.capitalize(), None)
+    for value, text in words.items():
+        box.addItem(text, value)

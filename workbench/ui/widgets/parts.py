@@ -1,11 +1,11 @@
 """Small builders. Text given to them is shown as it is, never as markup or a mnemonic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QCursor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.core.wording import shortened
 from workbench.ui.style import icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -52,7 +54,7 @@ def named(widget: Widget, name: str, help: str = "") -> Widget:
 
 def set_role(widget: QWidget, role: str) -> None:
     """The style sheet knows the roles."""
-    if widget.property("role") != role:
+    if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
         for each in (widget, *widget.findChildren(QWidget)):
             each.style().unpolish(each)
@@ -82,9 +84,10 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.contentsRect()
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
-        )
+        # Names differ at their ends; sentences start with what matters.
+        is_name = self.property("role") in ("heading", "strong")
+        mode = Qt.TextElideMode.ElideMiddle if is_name else Qt.TextElideMode.ElideRight
+        text = self.fontMetrics().elidedText(self.text(), mode, room.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(room, self.alignment() | Qt.TextFlag.TextDontClip, text)
 
@@ -122,6 +125,24 @@ def combo(name: str, help: str = "") -> QComboBox:
     made.setItemDelegate(QStyledItemDelegate(made))  # The default one ignores the style sheet.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
+
+
+def offer(box: QComboBox, names: Sequence[str], current: str | None) -> None:
+    """Fill a list with names, each of which is its item's data."""
+    if names != box.property("names"):
+        box.setProperty("names", list(names))
+        box.clear()
+        for name in names:
+            box.addItem(shortened(name, 60), name)
+        box.view().setMinimumWidth(
+            box.fontMetrics().horizontalAdvance(max(names, key=len, default="")[:60]) + 40
+        )
+    box.setCurrentIndex(box.findData(current))
+
+
+def on_right_click(widget: QWidget, menu: QMenu) -> None:
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(lambda _: menu.popup(QCursor.pos()))
 
 
 def _filled(box: Box, parts: tuple[Part, ...], margins: Margins, gap: int, grow: Part) -> Box:

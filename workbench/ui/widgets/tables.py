@@ -1,23 +1,26 @@
 """Tables of text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from workbench.core.wording import shortened
 from workbench.ui.style import current_theme
 from workbench.ui.widgets.parts import named, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_HEIGHT = 26
+_LONGEST_SHOWN = 300
 _COLUMNS_FITTED, _ROWS_FITTED, _LONGEST_FITTED = 60, 40, 40
 
 # Looked up once: Qt asks for every role of every cell, and comparing enums is slow.
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 FOREGROUND, CHECKED = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.CheckStateRole.value
+EDIT = Qt.ItemDataRole.EditRole.value
 ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
@@ -52,18 +55,18 @@ class TextModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
-            return self.text(index.row(), index.column())
+            return shortened(self.text(index.row(), index.column()), _LONGEST_SHOWN)
         if role == ALIGNMENT:
             return RIGHT if self.is_number(index.column()) else LEFT
         if role == FOREGROUND and self.is_muted(index.row(), index.column()):
             return QColor(current_theme().muted)
         if role == TOOLTIP:
-            return tip(self.explanation(index.row(), index.column()))
+            return tip(self.explanation(index.row(), index.column())[:1000])
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return {DISPLAY: f"{section + 1:,}", ALIGNMENT: RIGHT}.get(role)
+            return RIGHT if role == ALIGNMENT else None
         if section >= len(self.headings):
             return None
         if role == ALIGNMENT:
@@ -80,6 +83,7 @@ def table_view(model: TextModel, name: str) -> QTableView:
     view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     rows = view.verticalHeader()
     rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     rows.setMinimumSectionSize(ROW_HEIGHT)
@@ -88,16 +92,28 @@ def table_view(model: TextModel, name: str) -> QTableView:
     return view
 
 
-def fit_columns(view: QTableView) -> None:
+def fit_columns(view: QTableView, least: int = 0) -> None:
     """From the first few rows, and for the first few columns: Qt's own way reads them all."""
     model, metrics = view.model(), view.fontMetrics()
     assert isinstance(model, TextModel)
     for column, (heading, _) in enumerate(model.headings[:_COLUMNS_FITTED]):
-        texts = [
-            heading,
-            *(model.text(row, column) for row in range(min(model.n_rows, _ROWS_FITTED))),
-        ]
-        widest = metrics.horizontalAdvance(max(texts, key=len)[:_LONGEST_FITTED])
-        view.setColumnWidth(
-            column, max(widest, metrics.horizontalAdvance(heading[:_LONGEST_FITTED])) + 28
+        cells = (model.text(row, column) for row in range(min(model.n_rows, _ROWS_FITTED)))
+        texts = [*heading.splitlines(), *sorted(cells, key=len)[-3:], ""]
+        widest = max(metrics.horizontalAdvance(text[:_LONGEST_FITTED]) for text in texts)
+        view.setColumnWidth(column, max(widest + 22, least))
+
+
+def sortable(view: QTableView, on_sort: Callable[[int, bool], None]) -> None:
+    """Clicks on a heading sort one way, the other way, then not at all (column -1)."""
+    header = view.horizontalHeader()
+    header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+    header.setSortIndicatorClearable(True)
+    header.setSortIndicatorShown(True)
+
+    def sort() -> None:
+        on_sort(
+            header.sortIndicatorSection(),
+            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
+
+    header.sectionClicked.connect(lambda _: sort())

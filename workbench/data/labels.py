@@ -1,0 +1,45 @@
+"""Making and remaking nominal columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.schema import label_text
+
+
+def nominal(codes: NDArray[Any], levels: Sequence[str]) -> Any:
+    """Code -1 is a missing value."""
+    dtype = pd.CategoricalDtype(pd.Index(list(levels), dtype="str"))
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+
+
+def coded(column: Series) -> tuple[NDArray[np.intp], list[str]]:
+    """Any column as codes and the texts that they stand for."""
+    if kind_of(column) is Kind.NOMINAL:
+        codes, found = codes_of(column), column.cat.categories
+    else:
+        codes, found = pd.factorize(column)
+    return codes, [label_text(label) for label in found.tolist()]
+
+
+def relabelled(codes: NDArray[np.intp], names: Sequence[str | None], order: Sequence[str]) -> Any:
+    """Code `i` becomes `names[i]`, or a gap. Levels come in `order`, then as they are met."""
+    places = {name: None for name in (*order, *names) if name is not None}
+    place_of: dict[str | None, int] = {name: place for place, name in enumerate(places)}
+    new_codes = np.array([*(place_of.get(name, -1) for name in names), -1], np.int32)
+    return nominal(new_codes[codes], list(places))
+
+
+def loosely(text: str) -> str:
+    """What is left of a name or label when case and stray spaces are forgiven."""
+    return " ".join(text.casefold().split())
+
+
+def respelt(texts: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Each text in the spelling of the `known` one that it matches, if any."""
+    exact, loose = set(known), {loosely(name): name for name in known}
+    return [text if text in exact else loose.get(loosely(text), text) for text in texts]

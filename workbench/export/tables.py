@@ -1,0 +1,80 @@
+"""Saving a prepared table."""
+
+from collections.abc import Callable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress
+from workbench.core.wording import listed, quoted
+from workbench.data.columns import Kind, kind_of
+from workbench.data.frames import as_table
+from workbench.data.reading.guards import guarded
+from workbench.data.table import Table
+from workbench.export.arff import write_arff
+from workbench.export.files import whole_file
+from workbench.export.rows import batches, written
+from workbench.export.xlsx import write_xlsx
+
+
+def _write_csv(table: Table, path: Path, progress: Progress) -> None:
+    names = guarded(pa.array(list(table.columns))).to_pylist()
+
+    def cells(frame: pd.DataFrame) -> Iterator[Any]:
+        for _, column in frame.items():
+            kind, text = kind_of(column), written(column)
+            # Numbers stay numbers, which Arrow leaves unquoted.
+            yield (
+                pa.array(column)
+                if kind is Kind.NUMERIC
+                else text
+                if kind is Kind.DATE
+                else guarded(text)
+            )
+
+    with path.open("wb") as file:
+        file.write(b"\xef\xbb\xbf")  # Without this mark, Excel misreads UTF-8.
+        for index, frame in enumerate(batches(table, progress)):
+            options = pyarrow.csv.WriteOptions(include_header=index == 0)
+            pyarrow.csv.write_csv(pa.table(list(cells(frame)), names), file, options)
+
+
+def _write_parquet(table: Table, path: Path, progress: Progress) -> None:
+    schema = pa.Schema.from_pandas(table.frame[:1], preserve_index=False)
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        for frame in batches(table, progress):
+            writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False))
+
+
+TABLE_FORMATS: dict[str, Callable[[Table, Path, Progress], None]] = {
+    ".xlsx": write_xlsx,
+    ".csv": _write_csv,
+    ".arff": write_arff,
+    ".parquet": _write_parquet,
+}
+
+
+def save_table(
+    data: Table | pd.DataFrame, path: str | PathLike[str], *, progress: Progress | None = None
+) -> Path:
+    """Save the rows and columns after the recipe, in the format that `path` ends in."""
+    table, destination = as_table(data), Path(path).expanduser()
+    if destination.suffix.lower() not in TABLE_FORMATS:
+        endings = listed(list(TABLE_FORMATS), last="or")
+        raise InputError(f"Cannot save {quoted(destination)}: the name must end in {endings}.")
+    with whole_file(destination) as draft:
+        if (
+            table.path
+            and table.path.exists()
+            and destination.exists()
+            and destination.samefile(table.path)
+        ):
+            raise OSError(0, "it is the file that the table was read from; choose another name")
+        TABLE_FORMATS[destination.suffix.lower()](table, draft, progress or Progress())
+    return destination

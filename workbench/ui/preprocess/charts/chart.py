@@ -1,0 +1,130 @@
+"""What every chart shares: a quiet plot in the theme's colours, hover values, and a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QCursor, QImage, QPainter
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from workbench.core.wording import shortened
+from workbench.data.columns import Kind
+from workbench.drawing.legend import Key, Legend
+from workbench.drawing.text import Type
+from workbench.drawing.theme import font
+from workbench.ui.style import current_theme
+from workbench.ui.widgets.parts import column, tip
+
+_TITLE, _LEGEND = Type(16, bold=True), Type(12)
+_MARGIN, _PICTURE_SCALE = 20, 2
+_LONGEST_TICK = 24
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        """In full: the usual ones turn 120000 into 1.2e+05."""
+        return [f"{value + 0.0:,.10g}" for value in values]
+
+
+class Chart(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.title = ""
+        self.view = pg.PlotWidget(background=None, enableMenu=False)
+        self.plot = self.view.getPlotItem()
+        self.view.setMouseEnabled(False, False)
+        self.view.hideButtons()
+        self.view.setAcceptDrops(False)
+        self.view.setStyleSheet("PlotWidget { background: transparent }")
+        self.view.setMinimumHeight(110)
+        self.plot.layout.setContentsMargins(0, 6, 16, 0)
+        self.view.scene().sigMouseMoved.connect(self._hover)
+        self.setLayout(column(self.view))
+
+    def draw(self) -> None:
+        """Again, from what it was last given."""
+        raise NotImplementedError
+
+    def describe(self, at: QPointF) -> str:
+        """What lies at a point of the plot, if anything."""
+        raise NotImplementedError
+
+    def set_axis(self, side: str, kind: Kind, labels: Sequence[str] = (), name: str = "") -> None:
+        """`labels` are the levels that stand at 0, 1, 2 and so on."""
+        theme = current_theme()
+        wanted = pg.DateAxisItem if kind is Kind.DATE else Axis
+        if not isinstance(self.plot.getAxis(side), wanted):
+            self.plot.setAxisItems(
+                {side: wanted(side, **({"utcOffset": 0} if kind is Kind.DATE else {}))}
+            )
+        axis = self.plot.getAxis(side)
+        axis.enableAutoSIPrefix(False)
+        axis.setPen(theme.line)
+        axis.setTextPen(theme.muted)
+        axis.setStyle(
+            tickFont=font(11),
+            maxTickLevel=1,
+            tickLength=3,
+            tickTextOffset=5,
+            hideOverlappingLabels=False,
+        )
+        longest = (
+            _LONGEST_TICK if side == "left" else max(self.width() // (7 * len(labels) + 14), 4)
+        )
+        axis.setTicks(
+            [[(place, shortened(text, longest)) for place, text in enumerate(labels)]]
+            if labels
+            else None
+        )
+        axis.setLabel(escape(shortened(name, 50)), color=theme.muted)
+        axis.showLabel(bool(name))
+
+    def picture(self, key: Key | None) -> QImage:
+        """With its title and legend, at twice the size."""
+        theme, width = current_theme(), self.view.width()
+        titles = _TITLE.wrap(shortened(self.title, 200), width)
+        legend = Legend(key, _LEGEND, width, most_lines=4) if key else None
+        below_title = _MARGIN + len(titles) * _TITLE.line_height + 6
+        top = below_title + (legend.size.height() + 6 if legend else 0)
+        area = QRectF(_MARGIN, top, width, self.view.height())
+        size = (
+            QRectF(QPointF(), area.bottomRight() + QPointF(_MARGIN, _MARGIN)).size()
+            * _PICTURE_SCALE
+        )
+        image = QImage(size.toSize(), QImage.Format.Format_RGB32)
+        image.fill(QColor(theme.surface))
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(_PICTURE_SCALE, _PICTURE_SCALE)
+            for line, text in enumerate(titles):
+                _TITLE.draw(painter, _MARGIN, _MARGIN + line * _TITLE.line_height, text, theme.text)
+            if legend:
+                legend.paint(painter, QPointF(_MARGIN, below_title), theme)
+            self._render(painter, area)
+        return image
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.title:
+            self.draw()
+
+    def _render(self, painter: QPainter, area: QRectF) -> None:
+        # pyqtgraph's items draw from screen-sized caches unless told that this is an export.
+        items: list[Any] = [
+            item for item in self.view.scene().items() if hasattr(item, "setExportMode")
+        ]
+        for item in items:
+            item.setExportMode(True, {"antialias": True, "resolutionScale": _PICTURE_SCALE})
+        self.view.scene().render(
+            painter, area, QRectF(self.view.rect()), Qt.AspectRatioMode.IgnoreAspectRatio
+        )
+        for item in items:
+            item.setExportMode(False)
+
+    def _hover(self, in_scene: QPointF) -> None:
+        text = self.describe(self.plot.vb.mapSceneToView(in_scene)) if self.title else ""
+        QToolTip.showText(QCursor.pos(), tip(text), self)

@@ -1,0 +1,67 @@
+"""Rows read straight from the columns' arrays, so that a million scroll as fast as ten."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+
+from workbench.data.cells import CellWriter, cell_writer
+from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
+from workbench.ui.widgets.tables import DISPLAY, TextModel
+
+
+class FrameModel(TextModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: list[str] = []
+        self.kinds: list[Kind] = []
+        self.positions: NDArray[np.intp] = np.arange(0)
+        self._columns: Mapping[str, Series] = {}
+        self._numbers = self.positions
+        self._timed: Collection[str] = ()
+        self._writers: dict[int, CellWriter] = {}
+
+    def show_rows(
+        self,
+        columns: Mapping[str, Series],
+        positions: NDArray[np.intp],
+        numbers: NDArray[np.intp],
+        timed: Collection[str] = (),
+    ) -> None:
+        """`numbers` has every row's number as read; `timed`, the dates with times of day."""
+        keeps_place = list(columns) == self.names and len(positions) == self.n_rows
+        if not keeps_place:
+            self.beginResetModel()
+        self._columns, self.positions, self._numbers, self._timed = (
+            columns,
+            positions,
+            numbers,
+            timed,
+        )
+        self.names, self.kinds = list(columns), [kind_of(each) for each in columns.values()]
+        self.headings = [
+            (n, f"{n} ({KIND_WORDS[k]})") for n, k in zip(self.names, self.kinds, strict=True)
+        ]
+        self.n_rows, self._writers = len(positions), {}
+        if keeps_place:
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(self.n_rows - 1, len(self.names) - 1)
+            )
+        else:
+            self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        if column not in self._writers:
+            name = self.names[column]
+            self._writers[column] = cell_writer(self._columns[name], name in self._timed)
+        return self._writers[column](self.positions[row])
+
+    def is_number(self, column: int) -> bool:
+        return self.kinds[column] is Kind.NUMERIC
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == DISPLAY and orientation == Qt.Orientation.Vertical and section < self.n_rows:
+            return f"{self._numbers[self.positions[section]] + 1:,}"
+        return super().headerData(section, orientation, role)
