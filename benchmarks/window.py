@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication  # noqa: E402
 
 from workbench.core.resources import SAMPLES  # noqa: E402
 from workbench.ui.app import create_window  # noqa: E402
+from workbench.ui.main_window import MainWindow  # noqa: E402
 
 
 def timed(name: str, start: Callable[[], object], is_done: Callable[[], object]) -> None:
@@ -46,6 +47,37 @@ def timed(name: str, start: Callable[[], object], is_done: Callable[[], object])
 def pause(seconds: float) -> None:
     end = time.perf_counter() + seconds
     timed("", lambda: None, lambda: time.perf_counter() > end)
+
+
+def time_preprocess(window: MainWindow, path: Path) -> None:
+    from workbench.data import steps
+    from workbench.state.edits import put_step
+
+    area, jobs = window.work_area, window.jobs
+    tab, data = area.preprocess, area.workspace.data
+    bar = tab.rows.view.verticalScrollBar()
+
+    def scroll() -> bool:
+        bar.setValue(bar.value() + bar.maximum() // 100 + 1)
+        tab.rows.view.viewport().repaint()
+        return bar.value() == bar.maximum()
+
+    timed("  show Preprocess", lambda: area.setCurrentWidget(tab), lambda: jobs.is_idle)
+    timed("  scroll its rows in 100 jumps", lambda: None, scroll)
+    binning = put_step(steps.Bin(columns=("x0", "x1")))
+    for name, start in {
+        "sort them": lambda: tab.rows._sort(3, True),
+        "search them": lambda: (tab.rows.search.setText("0.5"), tab.rows.refresh()),
+        "chart all columns": lambda: tab.charts.tabs.setCurrentIndex(1),
+        "scatter plot": lambda: tab.charts.tabs.setCurrentIndex(2),
+        "add a step": lambda: data.edit(binning),
+        "undo it": data.history.undo,
+    }.items():
+        timed(f"  {name}", start, lambda: jobs.is_idle)
+    area.setCurrentWidget(area.classify)
+    window.open_file(path)
+    pause(0.3)
+    timed("  Cancel opening it again", jobs.cancel_visible, lambda: jobs.is_idle)
 
 
 def main() -> None:
@@ -79,9 +111,11 @@ def main() -> None:
         import tables
 
         for rows in (100_000, 1_000_000):
-            path = Path(FOLDER.name) / "table.csv"
+            path = Path(FOLDER.name) / f"{rows}.csv"
             tables.save_csv(tables.classes(rows), path)
             open_file(f"Open a CSV of {rows:,} × 20", path)
+            if rows == 1_000_000:
+                time_preprocess(window, path)
             timed("  three trees appear", tab.grow_button.click, has_trees)
             if rows == 100_000:
                 timed("  then their scores", lambda: None, lambda: jobs.is_idle)

@@ -289,4 +289,6 @@ def test_a_fold_encodes_again_only_what_a_step_changed():
     table = as_table(random_frame(0, 100)).then(steps.Bin(columns="smooth"))
     dataset = wb.CART().dataset_for(table, "y", None, None, None)
     fold = dataset.refitted(dataset.all_rows[:50], Progress())
-    assert [a is b for a, b in zip(fold.predictors, dataset.predictors, strict=True)] == [False] + [True] * 6
+    assert [a is b for a, b in zip(fold.predictors, dataset.predictors, strict=True)] == [False] + [
+        True
+    ] * 6

@@ -102,7 +102,9 @@ def test_charts_have_hover_values_and_can_be_saved(analyst, tab, tmp_path):
     )
     analyst.pick(tab.charts.save_button.menu(), "Save as PNG")
     analyst.give_file_name(tmp_path / "chart")
-    assert QImage(str(tmp_path / "chart.png")).width() > 2 * tab.charts.scatter.width()
+    image = QImage(str(tmp_path / "chart.png"))
+    assert image.width() > 2 * tab.charts.scatter.width()
+    assert image.pixelColor(image.width() - 80, image.height() // 2).name() == "#ffffff"
 
 
 def test_rows_are_searched_sorted_and_corrected(analyst, tab):

@@ -93,7 +93,13 @@ def _edges(known: NDArray[np.float64], kind: Kind) -> tuple[NDArray[np.float64],
     if few_values(known, 1) is not None:
         return low + np.array([-0.5, 0.5]) * max(unit, abs(low) * 1e-9), ()
     n_bars = min(MOST_BARS, max(5, int(2 * len(known) ** (1 / 3)) + 4))
-    least = max((high / n_bars - low / n_bars) / unit, 1 if is_whole else 0, abs(low) * 1e-15)
+    least = max(
+        (high / n_bars - low / n_bars) / unit, 1 if is_whole else 0, abs(low) * 1e-15, 1e-290
+    )
     power = 10.0 ** np.floor(np.log10(least))
     width = unit * power * next(step for step in (1, 2, 5, 10) if step * power >= least)
-    return np.arange(low // width, high // width + 2) * width, ()
+    # Rounded as the values themselves were, so that 0.15 is not just under its own edge.
+    edges = np.round(
+        np.arange(low // width - 1, high // width + 3) * width, max(-int(np.log10(power)) + 1, 0)
+    )
+    return edges[edges.searchsorted(low, "right") - 1 : edges.searchsorted(high, "right") + 1], ()

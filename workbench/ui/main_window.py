@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -142,21 +143,36 @@ class MainWindow(QMainWindow):
 
     def _load_tabs(self) -> None:
         module = "workbench.ui.work_area"
-        self.jobs.run("importing", "", lambda _: import_module(module), lambda _: self._add_tabs())
+        self.jobs.run(
+            "importing",
+            "",
+            lambda _: import_module(module),
+            lambda _: self._in_turns(self._add_tabs()),
+        )
 
-    def _add_tabs(self) -> None:
+    def _in_turns(self, work: Iterator[None]) -> None:
+        """Let the window answer between the parts of work that only its own thread can do."""
+        for _ in islice(work, 1):
+            QTimer.singleShot(1, self, partial(self._in_turns, work))
+
+    def _add_tabs(self) -> Iterator[None]:
         from workbench.state.workspace import Workspace, load_everything
+        from workbench.ui.classify.tab import ClassifyTab
+        from workbench.ui.preprocess.tab import PreprocessTab
         from workbench.ui.work_area import WorkArea
 
-        self.work_area = WorkArea(
-            Workspace(self.jobs, self._compiler, self.preferences), self.status
-        )
+        workspace = Workspace(self.jobs, self._compiler, self.preferences)
+        classify = ClassifyTab(workspace)
+        yield
+        preprocess = PreprocessTab(workspace)
+        yield
+        self.work_area = WorkArea(workspace, preprocess, classify, self.status)
         self._body.insertWidget(0, self.work_area.header)
         self._pages.addWidget(self.work_area)
         self.menus.attach(self.work_area)
-        self.work_area.workspace.data.opened.connect(self._on_opened)
-        self.work_area.workspace.data.open_failed.connect(self._on_open_failed)
-        self.work_area.workspace.data.changed.connect(self.banner.hide)
+        workspace.data.opened.connect(self._on_opened)
+        workspace.data.open_failed.connect(self._on_open_failed)
+        workspace.data.changed.connect(self.banner.hide)
         self.work_area.import_requested.connect(self._show_import_settings)
         watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         watch.timeout.connect(self._offer_reload)

@@ -19,10 +19,16 @@ class WorkArea(QStackedWidget):
     import_requested = Signal(object)
     tab_names = ("Preprocess", "Classify")
 
-    def __init__(self, workspace: Workspace, status: StatusStrip) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        preprocess: PreprocessTab,
+        classify: ClassifyTab,
+        status: StatusStrip,
+    ) -> None:
         super().__init__()
         self.workspace = workspace
-        self.preprocess, self.classify = PreprocessTab(workspace), ClassifyTab(workspace)
+        self.preprocess, self.classify = preprocess, classify
         self.header, self.legend = Header(workspace.data, self.tab_names), LegendStrip()
         self._tabs = (self.preprocess, self.classify)
         for tab in self._tabs:

@@ -35,14 +35,16 @@ class Chart(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.title = ""
-        self.view = pg.PlotWidget(background=None, enableMenu=False)
-        self.plot = self.view.getPlotItem()
-        self.view.setMouseEnabled(False, False)
-        self.view.hideButtons()
+        # Not a PlotWidget, whose hidden menus take longer to build than the rest of the window.
+        self.view = pg.GraphicsLayoutWidget()
+        self.view.setBackground(None)
         self.view.setAcceptDrops(False)
-        self.view.setStyleSheet("PlotWidget { background: transparent }")
+        self.view.setStyleSheet("GraphicsLayoutWidget { background: transparent }")
         self.view.setMinimumHeight(110)
-        self.plot.layout.setContentsMargins(0, 6, 16, 0)
+        self.view.ci.setContentsMargins(0, 6, 16, 0)
+        self.view.ci.setSpacing(0)
+        self.plot = self.view.ci.addViewBox(0, 1, enableMenu=False, enableMouse=False)
+        self._axes: dict[str, Any] = {}
         self.view.scene().sigMouseMoved.connect(self._hover)
         self.setLayout(column(self.view))
 
@@ -58,11 +60,15 @@ class Chart(QWidget):
         """`labels` are the levels that stand at 0, 1, 2 and so on."""
         theme = current_theme()
         wanted = pg.DateAxisItem if kind is Kind.DATE else Axis
-        if not isinstance(self.plot.getAxis(side), wanted):
-            self.plot.setAxisItems(
-                {side: wanted(side, **({"utcOffset": 0} if kind is Kind.DATE else {}))}
-            )
-        axis = self.plot.getAxis(side)
+        if not isinstance(self._axes.get(side), wanted):
+            if old := self._axes.get(side):
+                old.unlinkFromView()
+                self.view.ci.removeItem(old)
+            self._axes[side] = wanted(side, **({"utcOffset": 0} if kind is Kind.DATE else {}))
+            self.view.ci.addItem(self._axes[side], *((0, 0) if side == "left" else (1, 1)))
+            self._axes[side].linkToView(self.plot)
+            self._axes[side].linkedViewChanged(self.plot)
+        axis = self._axes[side]
         axis.enableAutoSIPrefix(False)
         axis.setPen(theme.line)
         axis.setTextPen(theme.muted)
@@ -105,6 +111,7 @@ class Chart(QWidget):
                 _TITLE.draw(painter, _MARGIN, _MARGIN + line * _TITLE.line_height, text, theme.text)
             if legend:
                 legend.paint(painter, QPointF(_MARGIN, below_title), theme)
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # The plot's frame would be filled with it.
             self._render(painter, area)
         return image
 
@@ -126,5 +133,5 @@ class Chart(QWidget):
             item.setExportMode(False)
 
     def _hover(self, in_scene: QPointF) -> None:
-        text = self.describe(self.plot.vb.mapSceneToView(in_scene)) if self.title else ""
+        text = self.describe(self.plot.mapSceneToView(in_scene)) if self.title else ""
         QToolTip.showText(QCursor.pos(), tip(text), self)

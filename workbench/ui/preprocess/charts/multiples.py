@@ -28,8 +28,6 @@ class Multiples(Chart):
         self.shown: dict[str, Distribution] = {}
         self._class_names: list[str] = []
         self._across = 1
-        for side in ("left", "bottom"):
-            self.plot.hideAxis(side)
         self.view.scene().sigMouseClicked.connect(self._choose)
 
     def show_distributions(
@@ -85,5 +83,5 @@ class Multiples(Chart):
         )
 
     def _choose(self, click: Any) -> None:
-        if name := self._column_at(self.plot.vb.mapSceneToView(click.scenePos())):
+        if name := self._column_at(self.plot.mapSceneToView(click.scenePos())):
             self.column_chosen.emit(name)

@@ -49,7 +49,7 @@ class ScatterPlot(Chart):
 
     def describe(self, at: QPointF) -> str:
         assert self.shown and self._prepared
-        across, up, (wide, high) = self.shown.across, self.shown.up, self.plot.vb.viewPixelSize()
+        across, up, (wide, high) = self.shown.across, self.shown.up, self.plot.viewPixelSize()
         distances = np.hypot((across.places - at.x()) / wide, (up.places - at.y()) / high)
         if not len(distances) or distances.min() > _HOVER_PIXELS:
             return ""
