@@ -1,5 +1,6 @@
 """Dates as people write them: 2024-03-05  5/3/24  05.03.2024 14:30  March 5, 2024."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,22 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Floats, Indices, Texts, as_numpy, cast_all, matches
+from workbench.data.reading.grid import (
+    TEXT,
+    Floats,
+    Indices,
+    Texts,
+    as_numpy,
+    cast_all,
+    first_cells,
+    matches,
+)
 from workbench.data.reading.parsed import Parsed, better_of
 
 NO_DATE = np.datetime64("NaT", "us")
 
 _TO_MOMENT = pc.CastOptions.safe(pa.timestamp("us"))
+_MAYBE_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 _FIRST_SHORT_YEAR = 1940
 _MONTH_NAMES = (
@@ -60,7 +71,7 @@ _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 def iso_dates(text: Texts) -> NDArray[np.datetime64] | None:
     """The quick way, for a column with nothing but ISO 8601 dates without a zone."""
-    return cast_all(text, _TO_MOMENT)
+    return cast_all(text, _TO_MOMENT) if all(map(_MAYBE_ISO.match, first_cells(text))) else None
 
 
 def parse_dates(

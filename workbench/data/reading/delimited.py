@@ -12,6 +12,7 @@ from workbench.core.limits import MAX_ROWS, check_table_size
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
+from workbench.data.reading.bundles import joined
 from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, ROWS_WORTH_THREADS, Contents
@@ -130,7 +131,7 @@ def _grid(batches: list[Batch], progress: Progress) -> Grid:
                 batch.columns[index] = None  # So that the text is not held twice.
             else:
                 pieces.append(pa.nulls(len(batch.field_counts), TEXT))
-        return Cells(pa.concat_arrays(pieces) if len(pieces) > 1 else pieces[0])
+        return Cells(joined(pieces))
 
     large = len(field_counts) >= ROWS_WORTH_THREADS
     return Grid(map_in_threads(join, range(width), worthwhile=large), field_counts)

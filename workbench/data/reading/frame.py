@@ -1,7 +1,8 @@
 """Named columns of any format become one typed frame."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -11,9 +12,10 @@ from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.columns import kind_of
 from workbench.data.notices import Notice
+from workbench.data.reading.bundles import bundles
 from workbench.data.reading.findings import gather
 from workbench.data.reading.grid import Cells, text_of
-from workbench.data.reading.kinds import Column, Habits, read_column, without_markers
+from workbench.data.reading.kinds import Column, Habits, read_column, read_columns, without_markers
 from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
 
 READ_SHARE = 0.6
@@ -43,17 +45,23 @@ def build_frame(
     contents: Contents, overrides: Overrides, progress: Progress
 ) -> tuple[pd.DataFrame, list[Notice]]:
     overrides.check_columns(contents.columns)
-    started = count()
+    done = count(1)
 
-    def read(name: str, habits: Habits) -> Column:
-        share = min(next(started) / len(contents.columns), 1)
-        progress.report(READ_SHARE + (1 - READ_SHARE) * share, "Reading the columns")
-        return _typed(contents.columns[name], overrides.kinds.get(name), overrides, habits)
+    def read(names: Sequence[str], habits: Habits) -> dict[str, Column]:
+        progress.check()
+        typed = {}
+        for name, column in _typed({n: contents.columns[n] for n in names}, overrides, habits):
+            share = min(next(done) / len(contents.columns), 1)
+            progress.report(READ_SHARE + (1 - READ_SHARE) * share, "Reading the columns")
+            typed[name] = column
+        return typed
 
     def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
-        large = contents.n_rows >= ROWS_WORTH_THREADS
-        typed = map_in_threads(lambda name: read(name, habits), names, worthwhile=large)
-        return dict(zip(names, typed, strict=True))
+        height = contents.n_rows
+        work, large = partial(read, habits=habits), height >= ROWS_WORTH_THREADS
+        parts = map_in_threads(work, bundles(names, height), worthwhile=large)
+        typed = {name: column for part in parts for name, column in part.items()}
+        return {name: typed[name] for name in names}
 
     columns = read_all(list(contents.columns), Habits())
     habits = _settle(_shown_habits(columns.values()), contents.habits)
@@ -65,15 +73,19 @@ def build_frame(
 
 
 def _typed(
-    source: Cells | Column, kind: str | None, overrides: Overrides, habits: Habits
-) -> Column:
-    if isinstance(source, Column):
-        if not overrides.missing and kind is None:
-            return source
-        return _redeclared(source, kind, overrides)
-    if overrides.missing:
-        source = without_markers(source, overrides.missing)
-    return read_column(source, kind, overrides, habits)
+    sources: dict[str, Cells | Column], overrides: Overrides, habits: Habits
+) -> Iterator[tuple[str, Column]]:
+    untyped = {}
+    for name, source in sources.items():
+        kind = overrides.kinds.get(name)
+        if isinstance(source, Cells):
+            cells = without_markers(source, overrides.missing) if overrides.missing else source
+            untyped[name] = cells, kind
+        elif overrides.missing or kind:
+            yield name, _redeclared(source, kind, overrides)
+        else:
+            yield name, source
+    yield from zip(untyped, read_columns(list(untyped.values()), overrides, habits), strict=True)
 
 
 def _redeclared(source: Column, kind: str | None, overrides: Overrides) -> Column:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -21,7 +21,7 @@ Row: TypeAlias = tuple[str | None, ...]
 TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)
 
-_CHEAP_TO_FAIL = 250
+_PROBED_CELLS = 8
 # Every kind of space, and the invisible marks that pasting leaves behind.
 _PADDING = pc.TrimOptions(
     " \t\r\n\v\f\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
@@ -38,10 +38,7 @@ class Cells:
 
     def take(self, rows: Indices) -> Cells:
         """The cells of `rows`, which ascend."""
-        stored = None if self.stored is None else self.stored[rows]
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-            return Cells(self.text.slice(rows[0], len(rows)), stored)
-        return Cells(self.text.take(rows), stored)
+        return Grid([self]).take(rows)[0]
 
 
 @dataclass(frozen=True)
@@ -51,6 +48,7 @@ class Grid:
     columns: list[Cells]
     field_counts: Indices | None = None
     """For delimited text, how many fields each row had."""
+    _seen: dict[int, Row] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def fill(self) -> Indices:
@@ -61,15 +59,33 @@ class Grid:
             fill += as_numpy(text.is_valid())
         return fill + len(self.columns) - len(gappy)
 
+    def take(self, rows: Indices) -> list[Cells]:
+        """Each column's cells in `rows`, which ascend."""
+        return [
+            Cells(text, None if cells.stored is None else cells.stored[rows])
+            for text, cells in zip(self._texts(rows), self.columns, strict=True)
+        ]
+
     def rows(self, indices: Indices) -> list[Row]:
-        return list(zip(*(c.take(indices).text.to_pylist() for c in self.columns), strict=True))
+        """The rows at `indices`, which ascend. They are kept, as each look visits every column."""
+        wanted = indices.tolist()
+        if new := [index for index in wanted if index not in self._seen]:
+            columns = [text.to_pylist() for text in self._texts(np.array(new))]
+            self._seen.update(zip(new, zip(*columns, strict=True), strict=True))
+        return [self._seen[index] for index in wanted]
+
+    def _texts(self, rows: Indices) -> Iterator[Texts]:
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            start, length = int(rows[0]), len(rows)
+            return (cells.text.slice(start, length) for cells in self.columns)
+        places = pa.array(rows)
+        return (cells.text.take(places) for cells in self.columns)
 
 
 def tidy(text: Texts) -> Texts:
-    """Trim each cell, and make the empty ones null."""
+    """Trim each cell, and make the empty ones null. Text that is tidy is returned itself."""
     bounds, data = bytes_of(text)
-    # As signed bytes, everything beyond ASCII is negative.
-    if data.view(np.int8).min(initial=127) <= ord(" "):
+    if _may_be_padded(bounds, data):
         text = pc.utf8_trim(text, options=_PADDING)
         bounds, _ = bytes_of(text)
     has_text = bounds[1:] != bounds[:-1]
@@ -79,6 +95,23 @@ def tidy(text: Texts) -> Texts:
     return pa.Array.from_buffers(
         TEXT, len(text), [validity, pa.py_buffer(bounds), text.buffers()[2]]
     )
+
+
+def _may_be_padded(bounds: NDArray[np.int64], data: NDArray[np.uint8]) -> bool:
+    # As signed bytes, everything beyond ASCII is negative.
+    odd = data.view(np.int8) <= ord(" ")
+    count = np.count_nonzero(odd)
+    if not count or 20 * count > len(bounds):
+        return bool(count)
+    # A few spaces, as in a heading, matter only at either end of a cell.
+    places = np.flatnonzero(odd) + bounds[0]
+    after = np.searchsorted(bounds, places, "right")
+    return bool(((bounds[after - 1] == places) | (bounds[after] == places + 1)).any())
+
+
+def first_cells(text: Texts) -> list[str]:
+    """Enough of a column to rule out most readings."""
+    return list(filter(None, text.slice(0, _PROBED_CELLS).to_pylist()))
 
 
 def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
@@ -109,11 +142,9 @@ def text_of(values: Any) -> Cells:
 
 
 def cast_all(text: Texts, options: Any) -> NDArray[Any] | None:
-    """The cells as another type, if every one of them casts."""
+    """The cells as another type, if all cast. Failing is slow: it words an error for each."""
     try:
-        # A cast that fails is slow, as it words an error for every cell.
-        for part in (text.slice(0, 8), text) if len(text) > _CHEAP_TO_FAIL else (text,):
-            values = pc.call_function("cast", [part], options)
+        values = pc.call_function("cast", [text], options)
     except pa.ArrowInvalid:
         return None
     return as_numpy(values)

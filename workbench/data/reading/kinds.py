@@ -1,6 +1,6 @@
 """The kind of one column, decided by all of its cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -27,8 +27,10 @@ from workbench.data.reading.grid import (
 from workbench.data.reading.labels import read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
+from workbench.data.reading.plain import Plain, plain_numbers
 from workbench.data.reading.tally import Tally
 
+_MAYBE_NUMERIC = (None, Kind.NUMERIC)
 _FEW_VALUES = 10
 _PROBED_VALUES = 500
 _DIGIT_NEAR_START = r"^\D{0,22}\d"
@@ -53,10 +55,27 @@ class Column:
 
 def read_column(cells: Cells, kind: str | None, overrides: Overrides, habits: Habits) -> Column:
     """Read the cells as `kind`, or as whichever kind suits them."""
+    return next(read_columns([(cells, kind)], overrides, habits))
+
+
+def read_columns(
+    columns: Sequence[tuple[Cells, str | None]], overrides: Overrides, habits: Habits
+) -> Iterator[Column]:
+    """`read_column` for several of one height, which is quicker than one by one."""
+    plains = iter(plain_numbers([cells.text for cells, kind in columns if kind in _MAYBE_NUMERIC]))
+    for cells, kind in columns:
+        yield _read(
+            cells, next(plains) if kind in _MAYBE_NUMERIC else None, kind, overrides, habits
+        )
+
+
+def _read(
+    cells: Cells, plain: Plain | None, kind: str | None, overrides: Overrides, habits: Habits
+) -> Column:
     text = cells.text
     if kind is None and text.null_count == len(text):
         return Column(np.full(len(text), np.nan), [Finding(Topic.EMPTY)])
-    if column := _read_plain(cells, kind, overrides, habits):
+    if column := _read_plain(cells, plain, kind, overrides, habits):
         return column
     tally = Tally.of(text)
     findings: list[Finding] = []
@@ -84,15 +103,16 @@ def without_markers(cells: Cells, missing: tuple[str, ...]) -> Cells:
 
 
 def _read_plain(
-    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits
+    cells: Cells, plain: Plain | None, kind: str | None, overrides: Overrides, habits: Habits
 ) -> Column | None:
     text = cells.text
-    if kind in (None, Kind.NUMERIC) and (values := numbers.plain_numbers(text)) is not None:
-        if cells.stored is not None and cells.stored.sum() == len(text) - text.null_count:
+    if plain:
+        values, in_doubt = plain.values, plain.may_be_thousands
+        stored = cells.stored
+        if stored is not None and np.count_nonzero(stored) == len(text) - text.null_count:
             return Column(values)
-        if not numbers.has_point(text):
-            return None if kind is None and numbers.first_code(text, values) else Column(values)
-        in_doubt = numbers.may_be_thousands(text)
+        if not plain.has_point:
+            return None if kind is None and plain.has_code else Column(values)
         if overrides.decimal == "," or (in_doubt and habits.decimal):
             return None
         return Column(values, proven=None if in_doubt else ".", in_doubt=in_doubt)

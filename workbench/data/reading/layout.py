@@ -42,7 +42,7 @@ def find_table(grid: Grid, header_row: int | None) -> Contents:
     notices += _check_fields(grid, body, start if has_header else None)
     if not has_header and header_row is None:
         notices.append(Notice("Found no header row, so the columns are named by their position."))
-    cells = [column.take(body) for column in grid.columns]
+    cells = grid.take(body)
     used = [
         i for i, column in enumerate(cells) if headings[i] or column.text.null_count < len(body)
     ]

@@ -7,42 +7,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import (
-    Floats,
-    Indices,
-    Texts,
-    as_numpy,
-    bytes_of,
-    cast_all,
-    matches,
-)
+from workbench.data.reading.grid import Floats, Indices, Mask, Texts, as_numpy, bytes_of, matches
 from workbench.data.reading.parsed import Parsed, better_of
 
 CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫฿₴₦₱元円]|zł|Kč|kr\.?|Fr\.|Rs\.?"
     r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
-_MAYBE_THOUSANDS = r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$"
-_PROBED_CELLS = 8
-_TO_FLOAT = pc.CastOptions.safe(pa.float64())
-
-
-def plain_numbers(text: Texts) -> Floats | None:
-    """The quick way, for a column with nothing but finite numbers as programs write them."""
-    values = cast_all(text, _TO_FLOAT)
-    if values is None:
-        return None
-    finite = np.count_nonzero(np.isfinite(values))
-    return values if finite == len(text) - text.null_count else None
 
 
 def first_code(text: Texts, values: Floats) -> str | None:
     """A cell that would not survive as a number: leading zeros, or too many digits."""
-    bounds, data = bytes_of(text)
-    if len(data) <= len(text) - text.null_count:
-        return None
-    first_bytes = data.take(bounds[:-1] - bounds[0], mode="clip")
-    suspects = (first_bytes == ord("0")) & (bounds[1:] - bounds[:-1] > 1) | (values >= 2.0**53)
+    suspects = may_be_codes(text, values)
     if not suspects.any():
         return None
     text = text.filter(suspects)
@@ -50,16 +26,13 @@ def first_code(text: Texts, values: Floats) -> str | None:
     return codes[0].as_py() if len(codes) else None
 
 
-def has_point(text: Texts) -> bool:
-    return bool((bytes_of(text)[1] == ord(".")).any())
-
-
-def may_be_thousands(text: Texts) -> bool:
-    """Whether every point in these plain numbers could be a thousands mark, as in 1.250."""
-    probe = filter(None, text.slice(0, _PROBED_CELLS).to_pylist())
-    if not all(re.match(_MAYBE_THOUSANDS, cell) for cell in probe):
-        return False
-    return bool(matches(text, _MAYBE_THOUSANDS).sum() == len(text) - text.null_count)
+def may_be_codes(text: Texts, values: Floats) -> Mask:
+    bounds, data = bytes_of(text)
+    if len(data) <= len(text) - text.null_count:
+        return np.zeros(len(text), bool)
+    first_bytes = data.take(bounds[:-1] - bounds[0], mode="clip")
+    suspects: Mask = (first_bytes == ord("0")) & (bounds[1:] - bounds[:-1] > 1)
+    return suspects | (values >= 2.0**53)
 
 
 def parse_numbers(text: Texts, counts: Indices, decimal: str, *, fixed: bool) -> Parsed:

@@ -12,7 +12,8 @@ import pyarrow.csv
 
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
-from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches, tidy
+from workbench.data.reading.bundles import tidy_columns
+from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches
 
 _CELLS_PER_BATCH = 100_000
 
@@ -52,7 +53,7 @@ def regular_batch(block: memoryview, delimiter: str, width: int) -> Batch | None
     except pa.ArrowInvalid:
         return None
     (batch,) = table.combine_chunks().to_batches()
-    return Batch([tidy(text) for text in batch.columns], np.full(len(batch), width))
+    return Batch(tidy_columns(batch.columns), np.full(len(batch), width))
 
 
 def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[Batch]:
@@ -71,9 +72,7 @@ def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -
 
 def _batch(rows: list[list[str]], width: int) -> Batch:
     check_table_size(len(rows), width)
-    return Batch(
-        [tidy(text) for text in columns_of(rows, width)], np.fromiter(map(len, rows), np.intp)
-    )
+    return Batch(tidy_columns(columns_of(rows, width)), np.fromiter(map(len, rows), np.intp))
 
 
 def _rows(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[list[str]]:

@@ -1,7 +1,7 @@
 """A rough look at a grid's first rows, for finding where its table starts and ends."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from statistics import median_high
 
@@ -18,7 +18,8 @@ _JUDGED_CELLS = 4_000
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _VALUE = re.compile(
-    rf"[-+−(]?\s*(?:{CURRENCY})?\s*[-+−(]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?[-)]?"
+    r"-?[0-9][0-9.]*"  # The next line covers this too, but slowly.
+    rf"|[-+−(]?\s*(?:{CURRENCY})?\s*[-+−(]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?[-)]?"
     rf"|(?:\d+[-/.]\d+[-/.]\d+|\d+[- ]{_MONTH}[- ]\d+|{_MONTH} \d+,? \d+|\d+:\d\d)(?:[T :]\d.*)?"
 )
 
@@ -50,10 +51,13 @@ class Survey:
     usual_fill: int
     value_columns: list[int]
     """Those that hold mostly numbers or dates."""
+    _looks: dict[Row, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
     def looks(self, row: Row) -> list[Look]:
         """What `row` holds where numbers or dates belong."""
-        return [look_of(row[column]) for column in self.value_columns]
+        if row not in self._looks:
+            self._looks[row] = [look_of(row[column]) for column in self.value_columns]
+        return self._looks[row]
 
     def starts_at_left(self, row: Row) -> bool:
         column = row.index(filled(row)[0])

@@ -1,0 +1,35 @@
+"""Short columns handled end to end, as a call into Arrow costs as much as a thousand cells."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import pyarrow as pa
+
+from workbench.data.reading.grid import Texts, tidy
+
+_CELLS_PER_BUNDLE = 100_000
+
+Item = TypeVar("Item")
+
+
+def bundles(columns: Sequence[Item], height: int) -> list[Sequence[Item]]:
+    """Runs of neighbours, small enough for the processor's cache. A long column stands alone."""
+    size = max(_CELLS_PER_BUNDLE // max(height, 1), 1)
+    return [columns[start : start + size] for start in range(0, len(columns), size)]
+
+
+def joined(texts: Sequence[Texts]) -> Texts:
+    return pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
+
+
+def tidy_columns(texts: Sequence[Texts]) -> list[Texts]:
+    """`tidy` each of these columns of one height."""
+    height = len(texts[0])
+    tidied: list[Texts] = []
+    for bundle in bundles(texts, height):
+        whole = joined(bundle)
+        if (neat := tidy(whole)) is whole:
+            tidied += bundle
+        else:
+            tidied += [neat.slice(place * height, height) for place in range(len(bundle))]
+    return tidied
