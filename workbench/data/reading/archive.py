@@ -1,7 +1,6 @@
 """Size checks on a zipped workbook, made before its cells are allocated."""
 
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -15,35 +14,33 @@ _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')
 _BLOCK = 1 << 20
 
 
-def check_archive(path: Path) -> bool:
+def check_archive(archive: ZipFile) -> bool:
     """Refuse a zip file that is too large or no workbook. Return whether it is OpenDocument."""
-    with ZipFile(path) as archive:
-        check_bytes(sum(entry.file_size for entry in archive.infolist()))
-        names = archive.namelist()
+    check_bytes(sum(entry.file_size for entry in archive.infolist()))
+    names = archive.namelist()
     if "content.xml" not in names and not any("workbook" in name.lower() for name in names):
         raise InputError("It is a zip archive or another kind of document, not a workbook.")
     return "content.xml" in names
 
 
-def check_extent(path: Path, sheet: str, progress: Progress) -> None:
+def check_extent(archive: ZipFile, sheet: str, progress: Progress) -> None:
     """One stray cell in a far corner makes calamine allocate the whole rectangle up to it."""
-    with ZipFile(path) as archive:
-        if (part := _part_of(archive, sheet)) is None:
+    if (part := _part_of(archive, sheet)) is None:
+        return
+    with archive.open(part) as xml:
+        block = xml.read(4096)
+        declared = _DIMENSION.search(block)
+        if declared and int(declared[2]) * _column_number(declared[1]) <= MAX_CELLS:
             return
-        with archive.open(part) as xml:
-            block = xml.read(4096)
-            declared = _DIMENSION.search(block)
-            if declared and int(declared[2]) * _column_number(declared[1]) <= MAX_CELLS:
-                return
-            # The declared size is optional, and counts cells that are only formatted.
-            rows = columns = 0
-            while block:
-                progress.check()
-                if cells := _FILLED_CELL.findall(block):
-                    rows = max(rows, int(cells[-1][1]))
-                    columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))
-                more = xml.read(_BLOCK)
-                block = more and block[-100:] + more
+        # The declared size is optional, and counts cells that are only formatted.
+        rows = columns = 0
+        while block:
+            progress.check()
+            if cells := _FILLED_CELL.findall(block):
+                rows = max(rows, int(cells[-1][1]))
+                columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))
+            more = xml.read(_BLOCK)
+            block = more and block[-100:] + more
     check_table_size(rows, columns)
 
 

@@ -22,14 +22,17 @@ def joined(texts: Sequence[Texts]) -> Texts:
     return pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
 
 
+def parted(whole: Texts, width: int) -> list[Texts]:
+    """The columns that were `joined`."""
+    height = len(whole) // width
+    return [whole.slice(place * height, height) for place in range(width)]
+
+
 def tidy_columns(texts: Sequence[Texts]) -> list[Texts]:
     """`tidy` each of these columns of one height."""
-    height = len(texts[0])
     tidied: list[Texts] = []
-    for bundle in bundles(texts, height):
+    for bundle in bundles(texts, len(texts[0])):
         whole = joined(bundle)
-        if (neat := tidy(whole)) is whole:
-            tidied += bundle
-        else:
-            tidied += [neat.slice(place * height, height) for place in range(len(bundle))]
+        neat = tidy(whole)
+        tidied += bundle if neat is whole else parted(neat, len(bundle))
     return tidied

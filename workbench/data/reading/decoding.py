@@ -6,6 +6,8 @@ import locale
 from pathlib import Path
 
 import chardet
+import numpy as np
+from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
@@ -13,6 +15,7 @@ from workbench.data.notices import Notice
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _BLOCK = 1 << 20
+_SAMPLE = _BLOCK + _BLOCK // 8
 _DOS_END_OF_FILE = b"\n\x1a"
 
 Utf8 = bytes | bytearray
@@ -47,14 +50,22 @@ def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[Utf
 
 def _detect(raw: bytes) -> str:
     """Other code pages are left out: on short files they are mistaken for each other."""
-    blocks = (raw[start : start + _BLOCK] for start in range(0, len(raw), _BLOCK))
+    data = np.frombuffer(raw, np.uint8)
+    starts = range(0, len(raw), _BLOCK)
     # ASCII blocks tell nothing, and detection over a whole large file holds the GIL.
-    telling = next((n for n, block in enumerate(blocks) if not block.isascii()), 0) * _BLOCK
+    telling = next((start for start in starts if data[start : start + _BLOCK].max() > 127), 0)
+    if raw and _is_printable(data[telling : telling + _SAMPLE]):
+        return "ascii"
     found = chardet.detect(
         raw[telling : telling + 2 * _BLOCK],
-        max_bytes=_BLOCK + _BLOCK // 8,
+        max_bytes=_SAMPLE,
         include_encodings=(*_UNICODE, "cp1252", locale.getencoding()),
     )["encoding"]
     if found is None:
         raise InputError("It holds binary data, not text.")
     return found
+
+
+def _is_printable(data: NDArray[np.uint8]) -> bool:
+    odd = data[(data < ord(" ")) | (data > ord("~"))]
+    return not odd.tobytes().strip(b"\t\n\r")

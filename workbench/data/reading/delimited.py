@@ -1,5 +1,6 @@
 """CSV, TSV and other delimited text."""
 
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,13 +10,13 @@ import pyarrow as pa
 
 from workbench.core.errors import InputError
 from workbench.core.limits import MAX_ROWS, check_table_size
-from workbench.core.parallel import map_in_threads
+from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import joined
 from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
-from workbench.data.reading.frame import READ_SHARE, ROWS_WORTH_THREADS, Contents
+from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import TEXT, Cells, Grid, matches
 from workbench.data.reading.guards import GUARD_MARKS, unguarded
 from workbench.data.reading.kinds import Habits
@@ -26,6 +27,7 @@ from workbench.data.reading.records import Batch, irregular_batches, is_well_quo
 _BLOCK = 1 << 20
 # Each column of each block has a fixed cost, so wide files get longer blocks.
 _COLUMNS_PER_BLOCK = 20
+_ROWS_WORTH_JOINING_IN_THREADS = 50_000
 _DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\n\x80-\xff])"?[,;\t]*(?=\n)')
 _OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
 
@@ -55,7 +57,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
 
 
 def _batches(text: Utf8, delimiter: str, width: int, progress: Progress) -> list[Batch]:
-    spans = list(_spans(text, _BLOCK * min(1 + width // _COLUMNS_PER_BLOCK, 16)))
+    spans = list(_spans(text, _block_size(len(text), width)))
     view = memoryview(text)
     _check_size(text, spans, width)
 
@@ -86,6 +88,15 @@ def _batches(text: Utf8, delimiter: str, width: int, progress: Progress) -> list
             return [*batches, *irregular(spans[index:], _count_lines(text, spans[:index]) + 1)]
         batches += parsed
     return batches
+
+
+def _block_size(length: int, width: int) -> int:
+    """Equal blocks, and as many for each thread."""
+    most = _BLOCK * min(1 + width // _COLUMNS_PER_BLOCK, 8)
+    if length < most // 2:
+        return most
+    threads = free_threads()
+    return length // (threads * math.ceil(length / most / threads)) + 1
 
 
 def _spans(text: Utf8, size: int = _BLOCK) -> Iterator[Span]:
@@ -133,7 +144,7 @@ def _grid(batches: list[Batch], progress: Progress) -> Grid:
                 pieces.append(pa.nulls(len(batch.field_counts), TEXT))
         return Cells(joined(pieces))
 
-    large = len(field_counts) >= ROWS_WORTH_THREADS
+    large = len(batches) > 1 and len(field_counts) >= _ROWS_WORTH_JOINING_IN_THREADS
     return Grid(map_in_threads(join, range(width), worthwhile=large), field_counts)
 
 

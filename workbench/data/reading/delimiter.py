@@ -11,7 +11,7 @@ SAMPLE_BYTES = 1 << 16
 
 def find_delimiter(sample: str) -> str:
     """The one that splits the most lines alike. clevercsv, which is slow, settles ties."""
-    sample = "\n".join(sample.split("\n")[:_SAMPLE_LINES])
+    sample = "\n".join(sample.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
     agreement = {mark: _agreement(sample, mark) for mark in _CANDIDATES if mark in sample}
     best = max(agreement.values(), default=0)
     if best == 0:
@@ -27,22 +27,29 @@ def find_delimiter(sample: str) -> str:
 
 
 def usual_width(sample: str, mark: str) -> int:
-    widths = Counter(map(len, _split(sample, mark)))
+    widths = Counter(_widths(sample, mark))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def _agreement(sample: str, mark: str) -> int:
-    rows = _split(sample, mark)
-    split = [row for row in rows if len(row) > 1]
-    if not split or (len(rows[0]) == 1 and _is_one_column(rows, split, mark)):
+    widths = _widths(sample, mark)
+    several = [width for width in widths if width > 1]
+    if not several or (widths[0] == 1 and _is_one_column(_split(sample, mark), mark)):
         return 0
-    return max(Counter(map(len, split)).values())
+    return max(Counter(several).values())
 
 
-def _is_one_column(rows: list[list[str]], split: list[list[str]], mark: str) -> bool:
+def _is_one_column(rows: list[list[str]], mark: str) -> bool:
     """Under a one-word heading: the mark is rare, or only ever stands between digits."""
+    split = [row for row in rows if len(row) > 1]
     between_digits = all(len(r) == 2 and r[0][-1:].isdigit() and r[1][:1].isdigit() for r in split)
     return (mark == "," and between_digits) or (len(split) < 2 and len(rows) > 3)
+
+
+def _widths(sample: str, mark: str) -> list[int]:
+    if '"' in sample or mark == " ":
+        return [len(row) for row in _split(sample, mark)]
+    return [line.count(mark) + 1 for line in sample.split("\n") if line]
 
 
 def _split(sample: str, mark: str) -> list[list[str]]:

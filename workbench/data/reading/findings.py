@@ -36,6 +36,9 @@ class Topic(Enum):
     EMPTY = "Found no values in {columns}."
 
 
+_TOPICS = list(Topic)
+
+
 @dataclass(frozen=True)
 class Finding:
     topic: Topic
@@ -58,7 +61,7 @@ def gather(findings: Iterable[tuple[str, Finding]]) -> list[Notice]:
     for column, finding in findings:
         by_topic[finding.topic].append((column, finding))
     notices = []
-    for topic in Topic:
+    for topic in sorted(by_topic, key=_TOPICS.index):
         found = by_topic[topic]
         groups = [found] if len(found) > _MOST_SEPARATE else [[one] for one in found]
         notices += [_notice(topic, group) for group in groups]

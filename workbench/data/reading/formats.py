@@ -64,4 +64,8 @@ def inapplicable_overrides(path: Path) -> list[str]:
         reader = reader_for(path)
     except (InputError, OSError):
         reader = None
+    return overrides_foreign_to(reader)
+
+
+def overrides_foreign_to(reader: str | None) -> list[str]:
     return [name for name, readers in _OVERRIDES_OF_SOME_READERS.items() if reader not in readers]

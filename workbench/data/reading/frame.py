@@ -20,7 +20,7 @@ from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrid
 
 READ_SHARE = 0.6
 """How much of the progress bar goes to the format's reader."""
-ROWS_WORTH_THREADS = 5_000
+_ROWS_WORTH_THREADS = 5_000
 
 
 @dataclass
@@ -58,7 +58,7 @@ def build_frame(
 
     def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
         height = contents.n_rows
-        work, large = partial(read, habits=habits), height >= ROWS_WORTH_THREADS
+        work, large = partial(read, habits=habits), height >= _ROWS_WORTH_THREADS
         parts = map_in_threads(work, bundles(names, height), worthwhile=large)
         typed = {name: column for part in parts for name, column in part.items()}
         return {name: typed[name] for name in names}

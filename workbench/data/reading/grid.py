@@ -98,11 +98,12 @@ def tidy(text: Texts) -> Texts:
 
 
 def _may_be_padded(bounds: NDArray[np.int64], data: NDArray[np.uint8]) -> bool:
-    # As signed bytes, everything beyond ASCII is negative.
-    odd = data.view(np.int8) <= ord(" ")
-    count = np.count_nonzero(odd)
-    if not count or 20 * count > len(bounds):
-        return bool(count)
+    signed = data.view(np.int8)  # So that everything beyond ASCII is negative.
+    if signed.min(initial=127) > ord(" "):
+        return False
+    odd = signed <= ord(" ")
+    if 20 * np.count_nonzero(odd) > len(bounds):
+        return True
     # A few spaces, as in a heading, matter only at either end of a cell.
     places = np.flatnonzero(odd) + bounds[0]
     after = np.searchsorted(bounds, places, "right")
@@ -161,4 +162,6 @@ def matches(text: Texts, pattern: str) -> Mask:
 
 
 def among(text: Texts, choices: Sequence[str]) -> Mask:
+    if len(choices) == 1 and not text.null_count:
+        return as_numpy(pc.equal(text, pa.scalar(choices[0], TEXT)))
     return as_numpy(pc.is_in(text, pa.array(choices, TEXT)))

@@ -110,11 +110,10 @@ def _is_title(survey: Survey, position: int) -> bool:
     row = survey.rows[position]
     if survey.is_sparse(row) or _is_remark(row):
         return True
-    last = position
-    while last + 1 < len(survey.rows) and not _follows_gap(survey, last + 1):
-        last += 1
-    if last + 1 == len(survey.rows):
+    gaps = np.flatnonzero(np.diff(survey.indices[position:]) > 1)
+    if not len(gaps):
         return False
+    last = position + int(gaps[0])
     widest = max(len(filled(other)) for other in survey.rows[position : last + 1])
     return widest < min(survey.usual_fill, len(filled(survey.rows[last + 1]))) and widest <= 3
 

@@ -24,7 +24,7 @@ from workbench.data.reading.grid import (
     bytes_of,
     matches,
 )
-from workbench.data.reading.labels import read_words, report_missing
+from workbench.data.reading.labels import Dtypes, read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
@@ -63,20 +63,20 @@ def read_columns(
 ) -> Iterator[Column]:
     """`read_column` for several of one height, which is quicker than one by one."""
     plains = iter(plain_numbers([cells.text for cells, kind in columns if kind in _MAYBE_NUMERIC]))
+    dtypes: Dtypes = {}
     for cells, kind in columns:
-        yield _read(
-            cells, next(plains) if kind in _MAYBE_NUMERIC else None, kind, overrides, habits
-        )
+        plain = next(plains) if kind in _MAYBE_NUMERIC else None
+        if kind is None and cells.text.null_count == len(cells.text):
+            yield Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
+        else:
+            quick = _read_plain(cells, plain, kind, overrides, habits)
+            yield quick or _read_tallied(cells, kind, overrides, habits, dtypes)
 
 
-def _read(
-    cells: Cells, plain: Plain | None, kind: str | None, overrides: Overrides, habits: Habits
+def _read_tallied(
+    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, dtypes: Dtypes
 ) -> Column:
     text = cells.text
-    if kind is None and text.null_count == len(text):
-        return Column(np.full(len(text), np.nan), [Finding(Topic.EMPTY)])
-    if column := _read_plain(cells, plain, kind, overrides, habits):
-        return column
     tally = Tally.of(text)
     findings: list[Finding] = []
     if kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally)):
@@ -84,7 +84,7 @@ def _read(
         if isinstance(outcome, Column):
             return outcome
         findings = outcome
-    values, more = read_words(text, tally, kind, find_markers=overrides.missing is None)
+    values, more = read_words(text, tally, kind, dtypes, find_markers=overrides.missing is None)
     return Column(values, findings + more)
 
 

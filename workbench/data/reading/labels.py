@@ -17,9 +17,12 @@ from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
 
+Dtypes = dict[tuple[str, ...], pd.CategoricalDtype]
+"""Slow to make, so columns with the same levels share one, as the questions of a survey can."""
+
 
 def read_words(
-    text: Texts, tally: Tally, kind: str | None, *, find_markers: bool
+    text: Texts, tally: Tally, kind: str | None, dtypes: Dtypes, *, find_markers: bool
 ) -> tuple[Any, list[Finding]]:
     """The column as categories or as text, whichever `kind` says or else suits it."""
     missing, findings = np.zeros(len(tally.counts), bool), list[Finding]()
@@ -34,7 +37,7 @@ def read_words(
         if missing.any():
             text = pc.if_else(tally.spread(missing, False), NO_TEXT, text)
         return as_strings(text), findings
-    values, merged = _categories(tally, missing)
+    values, merged = _categories(tally, missing, dtypes)
     return values, findings + ([Finding(Topic.SPELLINGS, merged)] if merged else [])
 
 
@@ -72,7 +75,7 @@ def _is_prose(tally: Tally, kept: Mask) -> bool:
     return filled > 0 and is_free_text(filled, len(counts), (lengths * counts).sum() / filled)
 
 
-def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
+def _categories(tally: Tally, missing: Mask, dtypes: Dtypes) -> tuple[Any, list[str]]:
     """Spellings that differ in case, spacing or width alone go under the commonest of them."""
     labels = [normalize("NFC", label) for label in tally.distinct.to_pylist()]
     counts = tally.counts.tolist()
@@ -84,7 +87,7 @@ def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
         labels[min(group, key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))]: group
         for group in spellings.values()
     }
-    levels = sorted(groups, key=natural_key)
+    levels = tuple(sorted(groups, key=natural_key))
     codes = np.full(len(labels), -1, np.int32)
     merged = []
     for code, level in enumerate(levels):
@@ -92,4 +95,9 @@ def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
             codes[index] = code
             if labels[index] != level:
                 merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    return nominal(tally.spread(codes, -1), levels), merged
+    row_codes: Any = tally.spread(codes, -1)
+    if levels in dtypes:
+        return pd.Categorical.from_codes(row_codes, dtype=dtypes[levels], validate=False), merged
+    values = nominal(row_codes, levels)
+    dtypes[levels] = values.dtype
+    return values, merged

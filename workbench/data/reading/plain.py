@@ -56,18 +56,15 @@ def _read(texts: list[Texts], probes: list[list[str]]) -> list[Plain | None]:
     values = flat.reshape(len(texts), -1)
     finite = _throughout(texts, np.isfinite(flat))
     points = _have_points(whole, len(texts))
-    suspects = [False] * len(texts)
+    suspects = np.zeros(values.shape, bool)
     if not all(points):
-        suspects = may_be_codes(whole, flat).reshape(values.shape).any(axis=1).tolist()
+        suspects = may_be_codes(whole, flat).reshape(values.shape)
     doubts = _may_be_thousands(texts, probes, points)
-    return [
-        Plain(row, point, doubt, suspect and not point and bool(first_code(text, row)))
-        if is_finite
-        else None
-        for text, row, is_finite, point, doubt, suspect in zip(
-            texts, values, finite, points, doubts, suspects, strict=True
-        )
-    ]
+    found: list[Plain | None] = []
+    for place, (text, row, point) in enumerate(zip(texts, values, points, strict=True)):
+        has_code = not point and bool(suspects[place].any() and first_code(text, row))
+        found.append(Plain(row, point, doubts[place], has_code) if finite[place] else None)
+    return found
 
 
 def _throughout(texts: list[Texts], holds: Mask) -> list[bool]:

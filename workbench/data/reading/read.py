@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
-from workbench.data.reading.formats import inapplicable_overrides, reader_for
+from workbench.data.reading.formats import overrides_foreign_to, reader_for
 from workbench.data.reading.frame import Contents, build_frame
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.waiting import cancellable
@@ -76,7 +76,7 @@ def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
 def _contents(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     progress.report(0, "Opening the file")
     reader = reader_for(path)
-    for name in inapplicable_overrides(path):
+    for name in overrides_foreign_to(reader):
         if getattr(overrides, name) is not None:
             raise InputError(f"This kind of file has no {name.replace('_', ' ')} to choose.")
     # Imported late, as each reader brings libraries of its own.

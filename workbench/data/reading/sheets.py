@@ -12,6 +12,7 @@ from python_calamine import CalamineSheet, CellError
 from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
+from workbench.data.reading.bundles import bundles, parted
 from workbench.data.reading.frame import READ_SHARE
 from workbench.data.reading.grid import TEXT, Cells, Floats, Grid, Mask, Texts, tidy
 
@@ -39,10 +40,20 @@ def grid_of(
         texts.append(text)
         masks.append(stored)
     text, stored = pa.concat_arrays(texts), np.concatenate(masks)
-    places = np.arange(0, len(text), sheet.width)
-    columns = [Cells(text.take(places + i), stored[i :: sheet.width]) for i in range(sheet.width)]
+    columns = _columns(text, stored, sheet.width)
     notices = _fill_merges(columns, merges, sheet.start[1])
     return Grid(columns), notices
+
+
+def _columns(text: Texts, stored: Mask, width: int) -> list[Cells]:
+    """Cells that come row by row, as columns."""
+    starts = np.arange(0, len(text), width)
+    columns = []
+    for bundle in bundles(range(width), len(starts)):
+        whole = text.take(np.add.outer(bundle, starts).ravel())
+        parts = parted(whole, len(bundle))
+        columns += [Cells(part, stored[i::width]) for i, part in zip(bundle, parts, strict=True)]
+    return columns
 
 
 def _converted(cells: list[Any]) -> tuple[Texts, Mask]:
@@ -67,6 +78,8 @@ def _number_text(values: Floats) -> Texts:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, dt.date):
+        return str(value)
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, CellError):

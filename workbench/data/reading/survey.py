@@ -2,10 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from statistics import median_high
-
-import numpy as np
 
 from workbench.data.reading import markers
 from workbench.data.reading.grid import Grid, Indices, Row
@@ -24,11 +22,14 @@ _VALUE = re.compile(
 )
 
 
-class Look(Enum):
+class Look(IntEnum):
     BLANK = auto()
     MARKER = auto()
     VALUE = auto()
     WORDS = auto()
+
+
+_VOTES = {Look.VALUE: 1, Look.WORDS: -2}
 
 
 def look_of(cell: str | None) -> Look:
@@ -69,7 +70,7 @@ class Survey:
 
 def survey_of(grid: Grid, occupied: Indices) -> Survey:
     """Look at the first of the `occupied` rows."""
-    depth = int(np.clip(_SURVEYED_CELLS // len(grid.columns), _FEWEST_ROWS, _SURVEYED_ROWS))
+    depth = min(max(_SURVEYED_CELLS // len(grid.columns), _FEWEST_ROWS), _SURVEYED_ROWS)
     indices = occupied[:depth]
     rows = grid.rows(indices)
     fills = grid.fill[indices].tolist()
@@ -77,11 +78,18 @@ def survey_of(grid: Grid, occupied: Indices) -> Survey:
     usual_fill = median_high(several[len(several) // 3 :]) if len(several) > 1 else max(fills)
     full = [row for row, fill in zip(rows, fills, strict=True) if 2 * fill > usual_fill]
     # The later rows are the likeliest to be data.
-    judged = int(np.clip(_JUDGED_CELLS // len(grid.columns), 4, _FEWEST_ROWS))
+    judged = min(max(_JUDGED_CELLS // len(grid.columns), 4), _FEWEST_ROWS)
     later = full[max(len(full) // 3, 1) :][-judged:] or rows[-1:]
-    value_columns = []
-    for column, cells in enumerate(zip(*later, strict=True)):
-        looks = [look_of(cell) for cell in cells]
-        if looks.count(Look.VALUE) > 2 * looks.count(Look.WORDS):
-            value_columns.append(column)
+    value_columns = [i for i, cells in enumerate(zip(*later, strict=True)) if _are_values(cells)]
     return Survey(indices, rows, usual_fill, value_columns)
+
+
+def _are_values(cells: Row) -> bool:
+    """Whether values outnumber words by over two to one. Stops once the rest cannot change that."""
+    lead, left = 0, len(cells)
+    for cell in cells:
+        lead += _VOTES.get(look_of(cell), 0)
+        left -= 1
+        if not -left < lead <= 2 * left:
+            break
+    return lead > 0

@@ -30,7 +30,7 @@ class Tally:
 
     def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
         """From a value for each different cell to a value for each row."""
-        return np.append(values, np.array(blank, values.dtype))[self.codes]
+        return np.append(values, np.array(blank, values.dtype)).take(self.codes)
 
     def report(self, topic: Topic, chosen: Mask) -> list[Finding]:
         """A finding about the `chosen` cells, if there are any."""

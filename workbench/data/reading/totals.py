@@ -41,12 +41,12 @@ def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Ind
     named = _named_totals(grid, inner)
     unnamed = not closing and _lacks_labels(survey, grid.rows(inner[-1:])[0])
     candidates = np.union1d(named, [len(inner) - 1]) if unnamed else named
-    proven = candidates
-    if len(candidates):
-        agree, disagree = _compare_sums(grid, survey, inner, candidates)
-        # Beside its sums, a named total may hold averages.
-        enough = np.where(np.isin(candidates, named), 2 * agree >= disagree, agree > disagree)
-        proven = candidates[(agree > 0) & enough]
+    if not len(candidates):
+        return body[len(inner) :], body[:0]
+    agree, disagree = _compare_sums(grid, survey, inner, candidates)
+    # Beside its sums, a named total may hold averages.
+    enough = np.where(np.isin(candidates, named), 2 * agree >= disagree, agree > disagree)
+    proven = candidates[(agree > 0) & enough]
     totals = np.concatenate([inner[proven], body[len(inner) :]])
     return totals, inner[np.setdiff1d(named, proven)]
 

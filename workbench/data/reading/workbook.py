@@ -4,9 +4,10 @@ import io
 import re
 import zlib
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import python_calamine as calamine
 
@@ -36,7 +37,9 @@ _DAMAGE = (
 
 def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     try:
-        return _read(path, overrides, progress)
+        zipped = first_bytes(path).startswith(ZIP_START)
+        with ZipFile(path) if zipped else nullcontext() as archive:
+            return _read(path, archive, overrides, progress)
     except calamine.PasswordError:
         raise InputError("It is password protected; save a copy without the password.") from None
     except BaseException as error:
@@ -46,15 +49,16 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
         raise
 
 
-def _read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
-    zipped = first_bytes(path).startswith(ZIP_START)
-    has_merges = not (zipped and check_archive(path))
+def _read(
+    path: Path, archive: ZipFile | None, overrides: Overrides, progress: Progress
+) -> Contents:
+    has_merges = not (archive and check_archive(archive))
     book = _opened(path)
 
     def read_sheet(name: str) -> Contents:
         progress.report(0.05, f"Reading the sheet {quoted(name)}")
-        if zipped:
-            check_extent(path, name, progress)
+        if archive:
+            check_extent(archive, name, progress)
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         grid, notices = grid_of(sheet, sheet.merged_cell_ranges if has_merges else [], progress)
         contents = find_table(grid, overrides.header_row)
