@@ -2,7 +2,7 @@ import pytest
 
 from tests.data.reading.views import cells, told
 from workbench.core.errors import InputError
-from workbench.data.reading import delimited
+from workbench.data.reading import decoding, delimited
 
 SHOPS = {"shop": ["Café", "Bœuf"], "sales": [3, 12]}
 
@@ -20,6 +20,21 @@ def test_encodings(read, encoding):
     table = read("shop,sales\nCafé,3\nBœuf,12\n".encode(encoding))
     assert cells(table) == SHOPS
     assert ("1252" in told(table)) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("block", range(20, 26))
+def test_line_ends_across_blocks(read, monkeypatch, block, encoding):
+    monkeypatch.setattr(decoding, "_BLOCK", block)
+    table = read(("é,b\r\n" + "x,1\r\n" * 20 + "y,2\rz,3\n" * 5 + "short").encode(encoding))
+    assert cells(table)["é"] == [*"x" * 20, *"yz" * 5, "short"]
+    assert "line 32" in told(table)
+
+
+@pytest.mark.parametrize(("odd", "cause"), [(b"\xe9", "Line 400,002 is not"), (b"\0", "binary")])
+def test_a_bad_byte_far_into_utf8(read, odd, cause):
+    with pytest.raises(InputError, match=cause):
+        read(("é,b\r\n" + "plain,1\r\n" * 400_000).encode() + odd + b",2\r\n")
 
 
 def test_one_accent_far_into_a_legacy_file(read):

@@ -8,6 +8,7 @@ import pyarrow as pa
 from workbench.data.reading.grid import Texts, tidy
 
 _CELLS_PER_BUNDLE = 100_000
+_ROWS_TIDIED_ALONE = 3_000
 
 Item = TypeVar("Item")
 
@@ -30,6 +31,9 @@ def parted(whole: Texts, width: int) -> list[Texts]:
 
 def tidy_columns(texts: Sequence[Texts]) -> list[Texts]:
     """`tidy` each of these columns of one height."""
+    if len(texts[0]) >= _ROWS_TIDIED_ALONE:
+        # Bundled, one column with spaces or accents would have all its neighbours trimmed.
+        return [tidy(text) for text in texts]
     tidied: list[Texts] = []
     for bundle in bundles(texts, len(texts[0])):
         whole = joined(bundle)

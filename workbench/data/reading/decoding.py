@@ -1,17 +1,19 @@
 """A text file's bytes as UTF-8."""
 
 import codecs
-import io
 import locale
 from pathlib import Path
 
 import chardet
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
+from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
+from workbench.data.reading.grid import TEXT, one_cell
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _BLOCK = 1 << 20
@@ -25,9 +27,27 @@ def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[Utf
     """The text as UTF-8 with \\n line ends and no byte-order mark. It ends with a line end."""
     raw = path.read_bytes().removesuffix(_DOS_END_OF_FILE)
     used = encoding or _detect(raw)
-    if not encoding and used == "ascii" and raw.endswith(b"\n") and b"\r" not in raw:
+    if not encoding and used == "ascii" and _has_plain_line_ends(raw):
         return raw, []
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(used)(), translate=True)
+    if not encoding and used in ("ascii", "utf-8", "utf-8-sig") and _is_utf8_text(raw):
+        skipped = len(codecs.BOM_UTF8) * raw.startswith(codecs.BOM_UTF8)
+        return _with_plain_line_ends(raw, skipped), []
+    text = _with_plain_line_ends(_decoded(raw, used, progress))
+    if encoding or used.lower().startswith(("utf", "ascii")):
+        return text, []
+    return text, [Notice(f"Read the text as {used}; if letters look wrong, choose an encoding.")]
+
+
+def _is_utf8_text(raw: bytes) -> bool:
+    try:
+        one_cell(raw, TEXT).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return bool(np.frombuffer(raw, np.uint8).min(initial=1))
+
+
+def _decoded(raw: bytes, used: str, progress: Progress) -> Utf8:
+    decoder = codecs.getincrementaldecoder(used)()
     text = bytearray()
     # In blocks, because decoding holds the GIL.
     for start in range(0, len(raw), _BLOCK):
@@ -37,15 +57,33 @@ def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[Utf
             text += (block if start else block.removeprefix("\ufeff")).encode()
         except UnicodeError as error:
             before = raw[start : start + getattr(error, "start", 0)].decode(used, "ignore")
-            line = text.count(b"\n") + before.count("\n") + 1
+            text += before.encode(errors="ignore") + b"?"
+            line = _with_plain_line_ends(text).count(b"\n")
             raise InputError(f"Line {line:,} is not {used} text; choose its encoding.") from None
         if "\0" in block:
             raise InputError("It holds binary data, not text.")
-    if not text.endswith(b"\n"):
-        text += b"\n"
-    if encoding or used.lower().startswith(("utf", "ascii")):
-        return text, []
-    return text, [Notice(f"Read the text as {used}; if letters look wrong, choose an encoding.")]
+    return text
+
+
+def _has_plain_line_ends(text: Utf8) -> bool:
+    return text.endswith(b"\n") and b"\r" not in text
+
+
+def _with_plain_line_ends(text: Utf8, skipped: int = 0) -> Utf8:
+    if not skipped and _has_plain_line_ends(text):
+        return text
+    data = np.frombuffer(text, np.uint8)[skipped:]
+
+    def plain(start: int) -> bytes:
+        block, following = data[start : start + _BLOCK], data[start + 1 : start + _BLOCK + 1]
+        returns = np.flatnonzero(block[: len(following)] == ord("\r"))
+        if len(lone := returns[following[returns] != ord("\n")]):
+            block = block.copy()
+            block[lone] = ord("\n")
+        return block.tobytes().replace(b"\r", b"")
+
+    blocks = map_in_threads(plain, range(0, len(data), _BLOCK))
+    return b"".join(blocks if text.endswith(b"\n") else [*blocks, b"\n"])
 
 
 def _detect(raw: bytes) -> str:

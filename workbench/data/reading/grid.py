@@ -122,6 +122,12 @@ def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     return bounds, np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
 
 
+def one_cell(data: bytes | memoryview, kind: Any) -> Any:
+    """All of `data` as one cell of a large string or binary `kind`, without a copy."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
+    return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(data)])
+
+
 def columns_of(rows: Sequence[Sequence[str | None]], width: int) -> list[Texts]:
     """Turn rows into `width` columns, padding the short rows."""
     flat: list[str | None] = []

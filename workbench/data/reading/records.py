@@ -13,7 +13,7 @@ import pyarrow.csv
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.data.reading.bundles import tidy_columns
-from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches
+from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches, one_cell
 
 _CELLS_PER_BATCH = 100_000
 
@@ -31,8 +31,7 @@ def is_well_quoted(block: memoryview, delimiter: str) -> bool:
     """Whether every quoted field starts and ends with its quotes, as Arrow takes for granted."""
     mark = rf"\x{ord(delimiter):02x}"
     field = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\n][^{mark}\n]*)?'
-    offsets = pa.py_buffer(np.array([0, len(block)], np.int64))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(block)])
+    whole = one_cell(block, pa.large_binary())
     return bool(matches(whole, rf"^(?:(?:{field})[{mark}\n])*$")[0])
 
 
