@@ -91,7 +91,7 @@ def main() -> None:
     tab, jobs, data = window.work_area.classify, window.jobs, window.work_area.workspace.data
 
     def has_trees() -> bool:
-        return len(tab.panes.panels) == 3 and all(
+        return len(window.work_area.workspace.board.views) == 3 and all(
             p.canvas.cards for p in tab.panes.by_name.values()
         )
 

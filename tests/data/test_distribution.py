@@ -22,7 +22,10 @@ def test_every_known_number_falls_in_one_bar(values):
 def test_levels_are_counted_by_class():
     column = pd.Series(["a", "b", "a", None], dtype="category")
     shown = distribution_of(column, np.array([0, 1, 2, 0]), 2)
-    assert (shown.labels, shown.counts.tolist()) == (("a", "b"), [[1, 0, 1], [0, 1, 0]])
+    assert (shown.labels, shown.counts.tolist()) == (
+        ("a", "b", "(missing)"),
+        [[1, 0, 1], [0, 1, 0], [1, 0, 0]],
+    )
 
 
 def test_a_profile_agrees_with_hand_calculation():

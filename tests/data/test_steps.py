@@ -74,6 +74,12 @@ def after(*recipe):
             ["up to 2", "up to 2", None, "over 2", "over 2", "up to 2"],
         ),
         (
+            steps.Bin(columns="size", method="limits", limits="4; 1 2"),
+            "size",
+            ["up to 1", "2", None, "3 to 4", "over 4", "2"],
+        ),
+        (steps.DropDuplicates(columns="y"), "size", [1, 2]),
+        (
             steps.Bin(columns="size", method="width", bins=3),
             "size",
             ["up to 5", "up to 5", None, "up to 5", "over 9", "up to 5"],
@@ -164,7 +170,7 @@ def test_a_step_that_cannot_be_done_says_why(step, cause):
 
 def test_an_edited_cell_follows_its_row_in_a_changed_file():
     table = as_table(FRAME).then(steps.Filter(columns="y", value="a"))
-    table = table.then(steps.EditCell.at(table, 2, "plan", "bronze"))
+    table = steps.with_cell(table, 2, "plan", "bronze")
     assert cells(table.frame.plan) == ["basic", "basic", "bronze"]
     assert cells(as_table(FRAME[::-1]).with_recipe(*table.recipe).frame.plan) == [
         "bronze",
@@ -292,3 +298,55 @@ def test_a_fold_encodes_again_only_what_a_step_changed():
     assert [a is b for a, b in zip(fold.predictors, dataset.predictors, strict=True)] == [False] + [
         True
     ] * 6
+
+
+def test_a_correction_reaches_the_steps_that_use_the_cell():
+    table = as_table(FRAME).then(
+        steps.Rename(columns="size", name="a"), steps.Compute(name="b", formula="a * 2")
+    )
+    assert steps.with_cell(table, 0, "a", "50").frame.loc[0, ["a", "b"]].tolist() == [50, 100]
+    assert steps.with_cell(table, 0, "b", "7").frame.loc[0, ["a", "b"]].tolist() == [1, 7]
+
+
+def test_a_correction_made_in_the_file_too_changes_no_other_row():
+    twins = pd.DataFrame({"n": [1.0, 1.0, 1.0], "y": list("aaa")})
+    recipe = steps.with_cell(as_table(twins), 1, "n", "9").recipe
+    assert as_table(twins.assign(n=[1.0, 9.0, 1.0])).with_recipe(*recipe).frame.n.tolist() == [
+        1,
+        9,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        steps.Filter(columns="a", value="over 2"),
+        steps.EditLevels(columns="a"),
+        steps.Compute(name="n", formula="len(a)"),
+    ],
+    ids=str,
+)
+def test_no_step_goes_by_the_labels_of_bins_that_move(later):
+    renaming = steps.Rename(columns="size", name="a")
+    with pytest.raises(wb.InputError, match="move with the rows"):
+        after(steps.Bin(columns="size", bins=2), renaming, later)
+    assert len(after(steps.Bin(columns="size", method="limits", limits="2"), renaming, later))
+
+
+def test_new_rows_are_read_as_the_kinds_that_the_steps_expect():
+    frame = pd.DataFrame({"n": np.arange(40.0) % 8, "y": np.arange(40) % 8 > 3})
+    table = as_table(frame).then(
+        steps.FillGaps(columns="n", method="value", value="7"),
+        steps.Compute(name="m", formula="10 - n"),
+        steps.Remove(columns="n"),
+        steps.Rename(columns="m", name="n"),
+    )
+    model = wb.CART().fit(table, "y")
+    assert model.predict(pd.DataFrame({"n": ["1", "6", "", "k.A."], "m": 0})).tolist() == [
+        False,
+        True,
+        True,
+        True,
+    ]
+    assert model.predict(table.frame[5:]).tolist() == frame.y[5:].tolist()

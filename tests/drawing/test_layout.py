@@ -12,6 +12,8 @@ from tests.tables import PREDICTORS, frames, sample
 from workbench.drawing.cards import BODY, NARROW, PADDING, SLIM, TITLE, WIDE
 from workbench.drawing.fitting import fitted, scale_to_fit
 from workbench.drawing.layout import Direction, Drafter
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import Look
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -36,6 +38,10 @@ def models(draw):
     return learner(prune="none").fit(frame, "y", predictors=titles)
 
 
+def drafter_of(model):
+    return Drafter(Panel(model, ""), Look())
+
+
 def assert_tidy(layout):
     page, rects = QRectF(0, 0, *layout.size.toTuple()), [layout.rect(p) for p in range(len(layout))]
     for place, rect in enumerate(rects):
@@ -43,8 +49,8 @@ def assert_tidy(layout):
         assert not any(rect.adjusted(-7, -7, 7, 7).intersects(other) for other in rects[:place])
         card, room = layout.card(place), rect.width() - 2 * PADDING
         assert max(map(TITLE.width, card.title)) <= room + 0.5
-        assert max(map(BODY.width, [*card.answer, card.rows])) <= room + 0.5
-        assert card.rows_below or BODY.width(card.answer[-1]) + BODY.width(card.rows) < room
+        assert max(map(BODY.width, [*card.answer, *card.notes, card.rows])) <= room + 0.5
+        assert not card.rows or BODY.width(card.answer[-1]) + BODY.width(card.rows) < room
         assert card.height <= rect.height()
     assert layout.n_nodes_shown + sum(map(layout.n_hidden, range(len(layout)))) == len(
         layout.drafter.tree
@@ -55,7 +61,7 @@ def assert_tidy(layout):
     models(), st.sampled_from(Direction), st.sampled_from([WIDE, NARROW, SLIM]), st.integers(0, 99)
 )
 def test_no_overlap_and_no_clipping_however_it_is_folded(model, direction, cut, seed):
-    drafter, lots = Drafter(model), np.random.default_rng(seed)
+    drafter, lots = drafter_of(model), np.random.default_rng(seed)
     shown = drafter.unfolded().shown
     shown = np.where(lots.random(len(shown)) < 0.2, lots.integers(0, shown + 1), shown).astype(
         np.int32
@@ -68,7 +74,7 @@ def test_no_overlap_and_no_clipping_however_it_is_folded(model, direction, cut, 
 @settings(max_examples=25)
 @given(models(), st.integers(380, 1200), st.integers(330, 700))
 def test_fitting_folds_rather_than_shrinks(model, width, height):
-    layout = fitted(Drafter(model), QSizeF(width, height))
+    layout = fitted(drafter_of(model), QSizeF(width, height))
     assert_tidy(layout)
     assert scale_to_fit(layout, QSizeF(width, height)) >= 1 or layout.n_levels == 2
 
@@ -76,7 +82,7 @@ def test_fitting_folds_rather_than_shrinks(model, width, height):
 @settings(max_examples=25)
 @given(models(), st.sampled_from(Direction), st.floats(0, 1), st.floats(0, 1))
 def test_culling_misses_no_visible_card(model, direction, across, down):
-    drafter = Drafter(model)
+    drafter = drafter_of(model)
     layout = drafter.lay_out(replace(drafter.unfolded(), direction=direction))
     window = QRectF(across * layout.size.width() - 100, down * layout.size.height() - 100, 300, 200)
     visible = {place for place in range(len(layout)) if layout.rect(place).intersects(window)}
@@ -84,7 +90,7 @@ def test_culling_misses_no_visible_card(model, direction, across, down):
 
 
 def test_a_parent_is_centred_on_its_children():
-    drafter = Drafter(wb.ID3().fit(sample("titanic.csv")))
+    drafter = drafter_of(wb.ID3().fit(sample("titanic.csv")))
     layout = drafter.lay_out(drafter.unfolded())
     for place in layout.places[layout.places["count"] > 0]:
         ends = layout.places["centre"][[place["first"], place["first"] + place["count"] - 1]]
@@ -94,7 +100,7 @@ def test_a_parent_is_centred_on_its_children():
 def test_a_split_of_forty_branches_folds_its_small_ones():
     store = np.repeat(np.arange(40), np.arange(40) + 2)
     model = wb.ID3().fit(pd.DataFrame({"store": store.astype(str), "y": store % 3}))
-    layout = fitted(Drafter(model), QSizeF(400, 360))
+    layout = fitted(drafter_of(model), QSizeF(400, 360))
     titles = [layout.card(place).title[0] for place in range(1, len(layout))]
     assert titles[-2:] == ["store: 39", f"{41 - len(titles)} more branches"]
 
@@ -104,7 +110,7 @@ def test_long_names_that_differ_at_the_end_are_told_apart():
     frame = pd.DataFrame(
         {stem + "May": list("aaaabbbb"), stem + "June": list("ccddccdd"), "y": list("ppppqqrr")}
     )
-    drafter = Drafter(wb.ID3().fit(frame))
+    drafter = drafter_of(wb.ID3().fit(frame))
     layout = drafter.lay_out(drafter.unfolded())
     endings = [" ".join(layout.card(place).title).split()[-2:] for place in range(1, 5)]
     assert endings == [["May:", "a"], ["May:", "b"], ["June:", "c"], ["June:", "d"]]

@@ -129,7 +129,7 @@ def test_a_character_that_no_font_has_is_reported(iris, tmp_path):
         ("nowhere/t.png", {}, "there is no folder"),
         ("t.bmp", {}, "must end in"),
         ("t.png", {"width": 100, "dpi": 1200}, "limit is 100 megapixels"),
-        ("t.png", {"colour": "red"}, "no picture option “colour”"),
+        ("t.png", {"shade": "red"}, "no picture option “shade”"),
         ("x" * 300 + ".png", {}, "too long"),
     ],
 )

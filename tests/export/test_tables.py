@@ -62,7 +62,7 @@ def test_arff_quotes_a_label_that_looks_missing(tmp_path):
 def test_the_source_file_is_never_overwritten(tmp_path):
     source = tmp_path / "t.csv"
     source.write_text("a,b\n1,x\n2,y\n")
-    with pytest.raises(wb.InputError, match="the file that the table was read from"):
+    with pytest.raises(wb.InputError, match="the table was read from it"):
         wb.save_table(wb.read_table(source), tmp_path / "." / "t.csv")
     assert source.read_text() == "a,b\n1,x\n2,y\n"
 

@@ -50,7 +50,7 @@ def test_children_add_up_and_limits_hold(frame, learner):
 @given(frames(), any_learner)
 def test_predicting_sends_training_rows_where_growing_counted_them(frame, learner):
     model = fit(learner, frame)
-    columns, _ = model._match(frame)
+    columns, _ = model.match(frame)
     reached = np.zeros(len(model.tree))
     for batch in arrivals(model.tree, columns, np.arange(len(frame), dtype=np.uint32)):
         np.add.at(reached, batch["node"], batch["share"])

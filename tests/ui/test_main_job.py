@@ -9,6 +9,8 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 import workbench as wb
 from tests.tables import random_frame, sample
 from workbench.core.resources import SAMPLES
+from workbench.drawing.picture import PictureOptions
+from workbench.state.exporter import Order
 from workbench.ui.classify.chips import OptionsPopup
 from workbench.ui.classify.export_dialog import ExportDialog
 
@@ -39,7 +41,7 @@ def test_from_the_churn_workbook_to_pictures(analyst, tmp_path):
         assert all(
             canvas.visible_rect.contains(item.boundingRect()) for item in canvas.scene().items()
         )
-    rows = analyst.cells(analyst.classify.results_view)
+    rows = analyst.cells(analyst.classify.details.results.view)
     assert [row[0] for row in rows] == ["ID3", "C4.5", "CART", "Always “No”"]
     assert rows[2][1].startswith(f"{wb.evaluate(wb.CART(), sample('churn.xlsx')).accuracy:.1%}")
     assert analyst.classify.verdict.text().startswith("All three beat")
@@ -90,7 +92,10 @@ def test_options_make_results_stale_until_grown_again(analyst):
     assert "options changed" in analyst.classify.stale.message.text()
     assert not analyst.classify.verdict.isVisible()
     analyst.press("Grow again")
-    assert analyst.cells(analyst.classify.results_view)[2][::4] == ["CART, greatest depth: 1", "2"]
+    assert analyst.cells(analyst.classify.details.results.view)[2][::4] == [
+        "CART, greatest depth: 1",
+        "2",
+    ]
     assert not analyst.classify.stale.isVisible()
 
 
@@ -118,9 +123,9 @@ def test_a_numeric_target_can_be_cut_into_bands(analyst):
     panes = analyst.grow("house-prices.csv")
     assert [pane.canvas is not None for pane in panes.values()] == [False, False, True]
     assert "“Price” is a number" in panes["ID3"].result.refusal
-    assert analyst.classify.results_view.model().headings[1][0] == "RMSE"
+    assert analyst.classify.details.results.view.model().headings[1][0] == "RMSE"
     analyst.pick(panes["ID3"].bands_button.menu(), "3 bands")
-    assert [len(panel.model.classes) for panel in analyst.classify.panes.panels] == [3, 3, 3]
+    assert [len(panel.model.classes) for panel in analyst.workspace.board.panels] == [3, 3, 3]
 
 
 def test_a_swamped_class_can_be_balanced(analyst, tmp_path):
@@ -160,11 +165,13 @@ def test_a_target_with_one_class_says_so_and_another_can_be_chosen(analyst, tmp_
 
 def test_an_unwritable_path_is_reported(analyst, tmp_path):
     analyst.grow("iris.csv")
-    tab = analyst.classify
-    tab.exporter.save(tab.panes.panels, "", tab.exporter.options, tmp_path / "gone" / "t.png")
+    board = analyst.workspace.board
+    analyst.workspace.exporter.save(
+        Order(board.panels, PictureOptions()), tmp_path / "gone" / "t.png"
+    )
     analyst.settle()
     assert "there is no folder" in analyst.window.banner.message.text()
-    assert len(tab.panes.panels) == 3
+    assert len(board.panels) == 3
 
 
 @pytest.fixture(scope="module")
@@ -179,11 +186,11 @@ def test_trees_come_first_and_cancel_keeps_them(analyst, slow_file):
     analyst.click(analyst.classify.grow_button)
     cancel = analyst.window.status.cancel_button
     analyst.bot.waitUntil(
-        lambda: bool(analyst.classify.panes.panels) and cancel.isVisible(), timeout=30_000
+        lambda: bool(analyst.workspace.board.panels) and cancel.isVisible(), timeout=30_000
     )
     analyst.press("Cancel")
     assert analyst.classify.verdict.text().startswith("Stopped")
-    assert analyst.classify.panes.panels[0].name == "ID3"
+    assert analyst.workspace.board.panels[0].name == "ID3"
     assert not cancel.isVisible()
 
 

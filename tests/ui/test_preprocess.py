@@ -226,7 +226,7 @@ def test_pasted_cells_open_as_a_table_and_can_be_undone(analyst):
     assert frame_of(analyst).Price.tolist() == [3.5, 12.25]
     assert analyst.window.preferences.recent_files == []
     analyst.pick(analyst.window.menus.edit, "Undo")
-    assert len(analyst.classify.panes.panels) == 3
+    assert len(analyst.workspace.board.panels) == 3
 
 
 def test_reloading_replays_the_steps_and_offers_to_grow_again(analyst, tmp_path):
@@ -243,7 +243,7 @@ def test_reloading_replays_the_steps_and_offers_to_grow_again(analyst, tmp_path)
     analyst.press("Reload", analyst.window.banner)
     assert frame_of(analyst).x.tolist() == [1.5, 2.5, 8.5, 8.5, 9.5, 9.5]
     analyst.press("Grow again")
-    assert analyst.classify.panes.panels[0].model.to_dict()["n"] == 6
+    assert analyst.workspace.board.panels[0].model.to_dict()["n"] == 6
 
 
 def test_appending_and_saving(analyst, tab, tmp_path):

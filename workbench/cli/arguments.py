@@ -70,8 +70,10 @@ def parse(arguments: Sequence[str]) -> Namespace:
     compare.add_argument("--seed", type=int, default=0, help="for dealing the folds (default 0)")
     compare.add_argument("--bands", type=int, help="cut a numeric target into this many classes")
     compare.add_argument(
-        "--image", type=Path, metavar="OUT", help="save the trees as PNG, SVG or PDF"
+        "--image", type=Path, metavar="OUT", help="save the trees as png, svg, pdf, txt or dot"
     )
+    compare.add_argument("--tree", metavar="LEARNER", help="save only id3, c45 or cart")
+    compare.add_argument("--test", type=Path, metavar="FILE", help="rows for --colour error")
     add_flags(compare, PictureOptions, "the image")
     return parser.parse_args(arguments)
 

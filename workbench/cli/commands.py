@@ -5,14 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import options_from
 from workbench.cli.output import print_table, say, terminal_progress
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind
 from workbench.data.profile import profile_columns
 from workbench.data.question import Question, pose_question
@@ -64,9 +63,9 @@ def compare(chosen: Namespace) -> None:
 
     picture = options_from(chosen, PictureOptions)
     if chosen.image:
-        from workbench.export.images import check_image_path
+        from workbench.export.models import check_export_path
 
-        check_image_path(chosen.image)
+        check_export_path(chosen.image)
     with terminal_progress() as progress:
         table = _read(chosen, progress)
         comparison = _run_comparison(table, chosen, progress)
@@ -91,7 +90,7 @@ def compare(chosen: Namespace) -> None:
     for remark in (*_remarks(comparison), conclusion):
         say(remark)
     if chosen.image:
-        _save_picture(comparison, conclusion, picture, chosen.image)
+        _save_picture(comparison, conclusion, picture, chosen)
 
 
 def _read(chosen: Namespace, progress: Progress) -> Table:
@@ -149,16 +148,28 @@ def _remarks(comparison: Comparison) -> list[str]:
 
 
 def _save_picture(
-    comparison: Comparison, conclusion: str, options: PictureOptions, path: Path
+    comparison: Comparison, conclusion: str, options: PictureOptions, chosen: Namespace
 ) -> None:
-    from workbench.drawing.figure import Figure, Panel
-    from workbench.export.images import missing_glyphs_warning, save_image
+    from workbench.drawing.panel import Panel
+    from workbench.export.models import save_panels
+    from workbench.trees.evidence import Evidence
 
+    dataset, test = comparison.dataset, read_table(chosen.test) if chosen.test else None
     panels = [
-        Panel(r.model, r.name, r.scores.headline)
-        for r in comparison.results
-        if r.model and r.scores
+        Panel(
+            result.model,
+            result.name,
+            result.scores.headline,
+            training=Evidence(result.model, dataset.columns, dataset.targets),
+            test=Evidence.of(result.model, test) if test else None,
+        )
+        for result in comparison.results
+        if result.model and result.scores and chosen.tree in (None, result.learner.command)
     ]
-    figure = Figure(panels, options, conclusion)
-    save_image(figure, path, options.dpi)
-    say(f"Saved {path}. {missing_glyphs_warning(figure) or ''}".strip())
+    if not panels:
+        commands = listed([result.learner.command for result in comparison.grown])
+        raise InputError(f"There is no tree {quoted(chosen.tree)}; there are {commands}.")
+    warning = save_panels(
+        panels, options, "" if chosen.tree else conclusion, chosen.image, Progress()
+    )
+    say(f"Saved {chosen.image}. {warning or ''}".strip())

@@ -48,7 +48,10 @@ def _matches(column: Series, search: str) -> NDArray[np.bool_]:
             codes
         ]
     if kind is Kind.DATE and search.strip("0123456789-: "):
-        return np.zeros(len(column), np.bool_)
+        try:
+            return np.asarray(column.dt.normalize() == typed_value(search, kind))
+        except InputError:
+            return np.zeros(len(column), np.bool_)
     return np.asarray(
         pc.match_substring(text_of(column).text, search, ignore_case=True).fill_null(False)
     )

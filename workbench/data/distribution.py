@@ -56,6 +56,8 @@ def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -
     kind = kind_of(column)
     if kind in (Kind.NOMINAL, Kind.TEXT):
         bars, labels = level_bars(column)
+        if (bars < 0).any():
+            bars, labels = np.where(bars < 0, len(labels), bars), (*labels, "(missing)")
         edges = np.arange(-0.5, len(labels), dtype=np.float64)
     else:
         values = as_floats(column)

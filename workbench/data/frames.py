@@ -62,6 +62,7 @@ def _as_numbers(column: Series) -> Series:
 
 
 def _as_labels(column: Series) -> Series:
+    column = column.mask(column.isin([""]))
     codes, found = pd.factorize(column)
     labels = found.tolist()
     if labels and all(_ISO_DATE.fullmatch(str(label)) for label in labels):

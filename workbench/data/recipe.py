@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -30,6 +31,9 @@ class Step(Configurable):
     replays: ClassVar[bool] = True
     """Whether new rows go through it too. What only chooses or corrects rows does not."""
 
+    needs_fixed_labels: ClassVar[bool] = False
+    """Whether it goes by labels, and so cannot follow a step whose labels vary with the rows."""
+
     columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -41,6 +45,19 @@ class Step(Configurable):
     def learns(self) -> bool:
         """Whether it must be fitted again on each fold's training rows."""
         return False
+
+    @property
+    def reads(self) -> Sequence[str]:
+        return self.columns
+
+    @property
+    def files(self) -> Sequence[Path]:
+        """Those that it reads."""
+        return ()
+
+    def varying(self, before: frozenset[str]) -> frozenset[str]:
+        """The columns whose labels vary with the rows after this step, given those before it."""
+        return before
 
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
         """The fixed steps that this one comes to on these rows. Raises `InputError`."""
@@ -84,6 +101,7 @@ class Stage:
     frame: pd.DataFrame
     effect: str
     """What it did to the rows and the gaps, if anything."""
+    varying: frozenset[str]
 
 
 def require_column(frame: pd.DataFrame, name: str, kinds: Sequence[Kind] = tuple(Kind)) -> None:
@@ -111,7 +129,8 @@ def run(source: pd.DataFrame, recipe: Sequence[Step], known: Sequence[Stage]) ->
         stages.append(stage)
     for step in recipe[len(stages) :]:
         try:
-            stages.append(_stage(step, stages[-1].frame if stages else source))
+            varying = stages[-1].varying if stages else frozenset()
+            stages.append(_stage(step, stages[-1].frame if stages else source, varying))
         except InputError as error:
             raise StepError(len(stages), step, str(error)) from error
     return tuple(stages)
@@ -123,8 +142,13 @@ class StepError(InputError):
         self.step, self.cause = step, cause
 
 
-def _stage(step: Step, before: pd.DataFrame) -> Stage:
+def _stage(step: Step, before: pd.DataFrame, varying: frozenset[str]) -> Stage:
     step.check(before)
+    if step.needs_fixed_labels and (names := varying.intersection(step.reads)):
+        raise InputError(
+            f"The bins of {quoted(min(names))} move with the rows, in each test and on reloading. "
+            "Cut it at limits that you type, or do this before cutting it."
+        )
     fitted = step.fit(before)
     after = replay(fitted, before)
     if after.empty:
@@ -135,7 +159,7 @@ def _stage(step: Step, before: pd.DataFrame) -> Stage:
         filled = sum(after[n].count() - before[n].count() for n in step.columns if n in after)
         cells = counted(abs(filled), "cell")
         effect = "" if not filled else f"{cells} {'filled' if filled > 0 else 'became missing'}"
-    return Stage(step, fitted, after, effect)
+    return Stage(step, fitted, after, effect, step.varying(varying))
 
 
 def refit(
@@ -150,6 +174,10 @@ def refit(
         frame = replay(steps, frame)
         fitted += steps
     return frame, for_new_rows(fitted)
+
+
+def kinds_read(source: pd.DataFrame, fitted: Sequence[Step]) -> dict[str, Kind]:
+    return {name: kind_of(source[name]) for step in fitted for name in step.reads if name in source}
 
 
 def for_new_rows(fitted: Sequence[Step]) -> tuple[Step, ...]:

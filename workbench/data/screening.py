@@ -18,7 +18,7 @@ _ID_WORDS = {"id", "no", "nr", "num", "number", "key", "code", "ref", "index", "
 
 class Reason(StrEnum):
     TEXT = "free text"
-    IDENTIFIER = "an identifier, different on nearly every row"
+    IDENTIFIER = "an identifier, which says only who or what a row is"
     COUNTER = "it only counts the rows"
     COPY = "a copy of the target, which gives the answer away"
     CONSTANT = "the same on every row"
@@ -39,6 +39,9 @@ def unfit_reason(column: Series) -> Reason | None:
         rows = np.bincount(codes_of(column) + 1)[1:]
         filled, distinct = int(rows.sum()), int(np.count_nonzero(rows))
         if filled >= _FEWEST_ROWS_FOR_IDENTIFIER and distinct > 0.9 * filled:
+            return Reason.IDENTIFIER
+        # A few rows for each customer: a tree would only learn who is who.
+        if distinct > max(50, filled / 4) and _named_like_an_id(str(column.name)):
             return Reason.IDENTIFIER
     else:
         values = as_floats(column)

@@ -14,6 +14,9 @@ from workbench.data.columns import Series
 from workbench.data.notices import Notice
 from workbench.data.recipe import Stage, Step, run
 
+STEPS_DONE = "tree-workbench steps"
+"""Marks a prepared frame, and parts of it, so that a model does not prepare them again."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
@@ -39,7 +42,11 @@ class Table:
     @cached_property
     def frame(self) -> pd.DataFrame:
         """The rows and columns after the recipe."""
-        return self.stages[-1].frame.reset_index(drop=True) if self.stages else self.source
+        if not self.stages:
+            return self.source
+        frame = self.stages[-1].frame.reset_index(drop=True)
+        frame.attrs[STEPS_DONE] = "\n".join(map(str, self.recipe))
+        return frame
 
     @cached_property
     def columns(self) -> dict[str, Series]:
@@ -62,6 +69,11 @@ class Table:
     @property
     def name(self) -> str:
         return self.path.name if self.path else ""
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that its rows come from."""
+        return [*filter(None, [self.path]), *(file for step in self.recipe for file in step.files)]
 
     @property
     def learns(self) -> bool:

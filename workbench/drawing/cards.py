@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.wording import counted, percent, shortened
+from workbench.core.errors import InputError
+from workbench.core.wording import counted, listed, percent, quoted, shortened
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import Look
 from workbench.drawing.text import Type
 from workbench.trees.branches import child_conditions
-from workbench.trees.model import Model
+from workbench.trees.evidence import SplitHistogram
+from workbench.trees.rules import class_of_interest
 from workbench.trees.tree import likeliest
 from workbench.trees.words import caption, mean_and_spread
 
@@ -21,9 +25,11 @@ FONT_PIXELS = 11
 TITLE, BODY = Type(FONT_PIXELS, bold=True), Type(FONT_PIXELS)
 PADDING = 7.0
 BAR_HEIGHT, BAR_GAP = 5.0, 3.0
-_LEAST_WIDTH = 72.0
+HISTOGRAM_HEIGHT = 30.0
+_LEAST_WIDTH, _LEAST_HISTOGRAM_WIDTH = 72.0, 120.0
 _BETWEEN_TEXTS = 8.0
 _LONGEST_CLASS = 40
+_CARDS_KEPT = 5_000
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -39,90 +45,161 @@ class Cut:
 WIDE, NARROW, SLIM = Cut(190), Cut(132), Cut(132, slim_root=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
     title: tuple[str, ...]
     answer: tuple[str, ...]
     rows: str
-    rows_below: bool
-    """Whether the rows need a line of their own, rather than the end of the answer's."""
+    """Stands at the end of the answer's last line; empty if it is among the `notes`."""
+    notes: tuple[str, ...]
     shares: NDArray[np.float64]
     """Of each class; in regression, the mean's place on the tree's scale from 0 to 1."""
+    shade: float | None
+    """From 0 to 1, or NaN, when cards are coloured by a rate or by error."""
+    has_bar: bool
+    histogram: SplitHistogram | None
     width: float
 
     @property
     def height(self) -> float:
-        lines = len(self.title) + len(self.answer) + self.rows_below
-        return lines * BODY.line_height + BAR_GAP + BAR_HEIGHT + 2 * PADDING - 1
+        lines = (len(self.title) + len(self.answer) + len(self.notes)) * BODY.line_height
+        histogram = HISTOGRAM_HEIGHT + BAR_GAP if self.histogram else 0
+        return lines + (BAR_GAP + BAR_HEIGHT + 1) * self.has_bar + histogram + 2 * PADDING - 2
 
 
-class Deck:
-    """A model's cards in one cut. Each is made when first asked for."""
+class Content:
+    """What a tree's cards say under one look, whatever their shape."""
 
-    def __init__(self, model: Model, cut: Cut) -> None:
-        self.model, self.cut = model, cut
+    def __init__(self, panel: Panel, look: Look) -> None:
+        self.model, self.tree, self.look = panel.model, panel.model.tree, look
+        self._training = panel.training if look.detail == "histogram" else None
+        self._test = panel.test if look.colour == "error" else None
+        names = self.model.target.class_names
+        if look.detail == "histogram" and not panel.training:
+            raise InputError("Histograms need the rows that the tree was grown on (data=).")
+        if look.colour == "error" and not panel.test:
+            raise InputError("Colouring by error needs test rows that the tree has not seen.")
+        if look.colour == "rate" and look.rate_of not in (None, *names):
+            known = listed([quoted(name) for name in names], 8) or "none, as it predicts a number"
+            raise InputError(f"There is no class {quoted(look.rate_of)}; the tree has {known}.")
+        self.rated = (
+            class_of_interest(self.model, look.rate_of) if look.colour == "rate" and names else None
+        )
         # 'Group 2 6%' would read as one number.
-        self._separator = ":" * any(name[-1:].isdigit() for name in model.target.class_names)
-        self._captions: dict[int, list[str]] = {}
-        self._cards: dict[int, Card] = {}
+        self._separator = ":" * any(name[-1:].isdigit() for name in names) + _GLUE
+        self.histogram = lru_cache(_CARDS_KEPT)(self._histogram)
 
     @cached_property
     def scale(self) -> tuple[float, float]:
         """In regression, the lowest and highest mean of any node."""
-        return float(self.model.tree.answers.min()), float(self.model.tree.answers.max())
+        return float(self.tree.answers.min()), float(self.tree.answers.max())
 
-    def card(self, node: int) -> Card:
-        if node not in self._cards:
-            self._cards[node] = self._make(self.title(node), [node])
-        return self._cards[node]
+    @cached_property
+    def worst_error(self) -> float:
+        """The error that gets the strongest shade."""
+        assert self._test
+        return 2 * float(self._test.errors[1][0]) or 1.0 if self.tree.is_regression else 0.5
 
-    def remainder(self, nodes: Sequence[int]) -> Card:
-        """One card for several small branches of a wide split."""
-        return self._make(f"{len(nodes):,} more branches", nodes)
+    def place_on_scale(self, means: NDArray[np.float64]) -> NDArray[np.float64]:
+        low, high = self.scale
+        return (
+            np.clip((means - low) / (high - low), 0, 1) if high > low else np.full_like(means, 0.5)
+        )
 
     def title(self, node: int) -> str:
         if node == 0:
             return "All rows"
-        tree = self.model.tree
-        parent = int(tree.nodes["parent"][node])
-        if parent not in self._captions:
-            conditions = child_conditions(tree, parent)
-            self._captions[parent] = [caption(each, self.model.predictors) for each in conditions]
-        return self._captions[parent][node - tree.children(parent).start]
-
-    def _make(self, title: str, nodes: Sequence[int]) -> Card:
-        facts = self.model.tree.nodes.take(nodes)
-        parts = facts["weight"] / facts["weight"].sum()
-        answers = self.model.tree.answers.take(nodes, axis=0)
-        shares = parts @ answers
-        if self.model.tree.is_regression:
-            variance = parts @ (facts["impurity"] + (answers[:, 0] - shares[0]) ** 2)
-            answer = mean_and_spread(self.model, shares[0], variance)
-            low, high = self.scale
-            shares = (shares - low) / (high - low) if high > low else np.array([0.5])
-        else:
-            best = int(likeliest(shares))
-            name = shortened(self.model.target.class_names[best], _LONGEST_CLASS)
-            answer = f"{name}{self._separator}{_GLUE}{percent(shares[best])}"
-        rows = counted(facts["rows"].sum(), "row")
-        return self._set(title, answer, rows, shares, stack=self.cut.slim_root and nodes[0] == 0)
-
-    def _set(
-        self, title: str, answer: str, rows: str, shares: NDArray[np.float64], *, stack: bool
-    ) -> Card:
-        room = self.cut.widest - 2 * PADDING
-        titles = TITLE.wrap(title, room)
-        answers = BODY.wrap(
-            answer if BODY.width(answer) <= room else answer.replace(_GLUE, " "), room
+        parent = int(self.tree.nodes["parent"][node])
+        return caption(
+            child_conditions(self.tree, parent)[node - self.tree.children(parent).start],
+            self.model.predictors,
         )
-        shared_line = BODY.width(answers[-1]) + _BETWEEN_TEXTS + BODY.width(rows)
-        widths = [*map(TITLE.width, titles), *map(BODY.width, [*answers, rows])]
-        rows_below = stack or shared_line > room
-        if not rows_below:
-            widths.append(shared_line)
-        width = max(math.ceil(max(widths) + 2 * PADDING), _LEAST_WIDTH)
-        return Card(_unglued(titles), _unglued(answers), rows, rows_below, shares, width)
+
+    def answer(self, nodes: Sequence[int]) -> tuple[str, NDArray[np.float64]]:
+        """In words, and as the shares of a `Card`."""
+        facts, answers = self.tree.nodes.take(nodes), self.tree.answers.take(nodes, axis=0)
+        parts = facts["weight"] / facts["weight"].sum()
+        shares = parts @ answers
+        if self.tree.is_regression:
+            variance = parts @ (facts["impurity"] + (answers[:, 0] - shares[0]) ** 2)
+            return mean_and_spread(self.model, shares[0], variance), self.place_on_scale(shares)
+        shown = int(likeliest(shares)) if self.rated is None else self.rated
+        name = shortened(self.model.target.class_names[shown], _LONGEST_CLASS)
+        return f"{name}{self._separator}{percent(shares[shown])}", shares
+
+    def shading(
+        self, nodes: Sequence[int], shares: NDArray[np.float64]
+    ) -> tuple[float | None, str]:
+        """A card's shade, and the line that says what it stands for."""
+        if not self._test:
+            return None if self.rated is None else float(shares[self.rated]), ""
+        rows, errors = (each.take(nodes) for each in self._test.errors)
+        if not rows.sum():
+            return math.nan, "no test rows"
+        power = 1 + self.tree.is_regression
+        error = float(np.nansum(rows * errors**power) / rows.sum()) ** (1 / power)
+        size = (
+            f"±{_GLUE}{mean_and_spread(self.model, error, 0)}"
+            if self.tree.is_regression
+            else f"{percent(error)} wrong"
+        )
+        return min(error / self.worst_error, 1), f"{size} on {counted(rows.sum(), 'test row')}"
+
+    def _histogram(self, node: int) -> SplitHistogram | None:
+        return (
+            self._training.histogram(node) if self._training and self.tree.is_split[node] else None
+        )
 
 
-def _unglued(lines: list[str]) -> tuple[str, ...]:
-    return tuple(line.replace(_GLUE, " ") for line in lines)
+class Deck:
+    """A tree's cards in one cut. Each is made when first asked for."""
+
+    def __init__(self, content: Content, cut: Cut) -> None:
+        self._content, self._cut, self._room = content, cut, cut.widest - 2 * PADDING
+        self.card = lru_cache(_CARDS_KEPT)(lambda node: self._make(content.title(node), [node]))
+
+    def remainder(self, nodes: Sequence[int]) -> Card:
+        """One card for several small branches of a wide split."""
+        return self._make(
+            counted(len(nodes), "more branch", "more branches"), nodes, is_remainder=True
+        )
+
+    def _make(self, title: str, nodes: Sequence[int], *, is_remainder: bool = False) -> Card:
+        content = self._content
+        answer, shares = content.answer(nodes)
+        shade, note = content.shading(nodes, shares)
+        is_compact = content.look.detail == "compact"
+        is_inner = not is_remainder and bool(content.tree.is_split[nodes[0]])
+        titles = self._lines(TITLE, title)
+        answers = [] if is_compact and is_inner else self._lines(BODY, answer)
+        rows = "" if is_compact else counted(content.tree.nodes["rows"].take(nodes).sum(), "row")
+        notes = self._lines(BODY, note)
+        shared_line = BODY.width(answers[-1]) + _BETWEEN_TEXTS + BODY.width(rows) if rows else 0
+        if rows and (shared_line > self._room or (self._cut.slim_root and nodes[0] == 0)):
+            rows, shared_line, notes = "", 0, [rows, *notes]
+        if histogram := content.histogram(nodes[0]) if is_inner else None:
+            notes.append(
+                BODY.elided(f"by {content.model.predictors[histogram.column].name}", self._room)
+            )
+        widest = max(shared_line, *map(TITLE.width, titles), *map(BODY.width, [*answers, *notes]))
+        width = max(
+            math.ceil(widest + 2 * PADDING), _LEAST_HISTOGRAM_WIDTH if histogram else _LEAST_WIDTH
+        )
+        has_bar = is_inner or not is_compact
+        return Card(
+            tuple(titles),
+            tuple(answers),
+            rows,
+            tuple(notes),
+            shares,
+            shade,
+            has_bar,
+            histogram,
+            width,
+        )
+
+    def _lines(self, style: Type, text: str) -> list[str]:
+        """Glued words part only if they cannot stay together."""
+        if any(style.width(part) > self._room for part in text.split(" ") if _GLUE in part):
+            text = text.replace(_GLUE, " ")
+        return [line.replace(_GLUE, " ") for line in style.wrap(text, self._room)] if text else []

@@ -18,11 +18,15 @@ _MOST_SPARE_GAP = 40.0
 
 
 def fitted(
-    drafter: Drafter, space: QSizeF, directions: Iterable[Direction] = Direction, root: int = 0
+    drafter: Drafter,
+    space: QSizeF,
+    directions: Iterable[Direction] = Direction,
+    root: int = 0,
+    skipped: int = 0,
 ) -> Layout:
     """Opens the branches with most rows first, in whichever style shows most."""
     styles = [
-        replace(drafter.folded(), direction=direction, cut=cut, root=root)
+        replace(drafter.folded(), direction=direction, cut=cut, root=root, skipped=skipped)
         for cut in (WIDE, NARROW, SLIM)
         for direction in directions
         if cut is not SLIM or direction is Direction.ACROSS
@@ -69,17 +73,22 @@ def _fill(drafter: Drafter, view: View, space: QSizeF) -> Layout:
         if opened:
             layout = opened
             for child in tree.children(node):
-                if tree.is_split[child] and drafter.standing[child] < layout.view.shown[node]:
+                first = view.skipped * (node == view.root)
+                if (
+                    tree.is_split[child]
+                    and first <= drafter.standing[child] < layout.view.shown[node]
+                ):
                     heapq.heappush(waiting, (-rows[child], child))
     return layout
 
 
 def _open(drafter: Drafter, view: View, node: int, space: QSizeF) -> Layout | None:
     """With all the node's children if they fit, else with as many of the largest as do."""
-    n_children = len(drafter.tree.children(node))
-    most = min(n_children - 2, _MOST_BRANCHES_AT_ONCE)
-    counts = [*range(_FEWEST_BESIDE_REMAINDER, most + 1)] if n_children > 4 else []
-    counts += [n_children] if n_children <= _MOST_BRANCHES_AT_ONCE else []
+    n_children, done = len(drafter.tree.children(node)), view.skipped * (node == view.root)
+    n_left = n_children - done
+    most = min(n_left - 2, _MOST_BRANCHES_AT_ONCE) if n_left > 4 or node == view.root else 0
+    counts = [*range(done + _FEWEST_BESIDE_REMAINDER, done + most + 1)]
+    counts += [n_children] if n_left <= _MOST_BRANCHES_AT_ONCE else []
     tried: dict[int, Layout] = {}
 
     def overflows(count: int) -> bool:

@@ -13,10 +13,11 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from workbench.core.jit import Array
 from workbench.core.progress import Progress
-from workbench.drawing.cards import NARROW, SLIM, WIDE, Card, Cut, Deck
+from workbench.drawing.cards import NARROW, SLIM, WIDE, Card, Content, Cut, Deck
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import Look
 from workbench.trees.kernels.layout import THRESHOLDS
-from workbench.trees.model import Model
 
 OVERHANG = 8.0  # Room around the cards for badges and outlines.
 _BUNDLE = 4
@@ -41,6 +42,8 @@ class View:
     direction: Direction = Direction.ACROSS
     cut: Cut = WIDE
     root: int = 0
+    skipped: int = 0
+    """The root's largest branches, which an earlier page has shown."""
     level_gap: float = 0.0
     """Beyond the least, where there is room to spare."""
 
@@ -53,9 +56,9 @@ class View:
 class Drafter:
     """Lays out one model's tree. It remembers the cards that it has measured."""
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.tree = model, model.tree
-        self.decks = {cut: Deck(model, cut) for cut in (WIDE, NARROW, SLIM)}
+    def __init__(self, panel: Panel, look: Look) -> None:
+        self.tree, self.content = panel.model.tree, Content(panel, look)
+        self.decks = {cut: Deck(self.content, cut) for cut in (WIDE, NARROW, SLIM)}
         self._sizes = {cut: np.zeros((len(self.tree), 2)) for cut in self.decks}
         self._remainders: dict[tuple[Cut, int, int], Card] = {}
 
@@ -90,6 +93,9 @@ class Drafter:
             self._remainders[key] = deck.remainder(self.hidden_children(view, node))
         return self._remainders[key]
 
+    def n_cards(self, view: View) -> int:
+        return len(self._places(view))
+
     def n_unmeasured(self, view: View) -> int:
         """Measuring text is the slow part of a layout."""
         widths = self._sizes[view.cut][self._places(view)["node"], 0]
@@ -117,7 +123,11 @@ class Drafter:
 
     def _places(self, view: View) -> Array:
         places = np.empty(len(self.tree), PLACE)
-        return places[: list_places(self.tree.nodes, view.shown, self.standing, view.root, places)]
+        return places[
+            : list_places(
+                self.tree.nodes, view.shown, self.standing, view.root, view.skipped, places
+            )
+        ]
 
     def _measure(self, view: View, places: Array, progress: Progress | None) -> NDArray[np.float64]:
         known, nodes = self._sizes[view.cut], places["node"]
@@ -163,6 +173,20 @@ class Layout:
     def n_nodes_shown(self) -> int:
         return len(self) - int(np.count_nonzero(self.places["is_remainder"]))
 
+    @property
+    def shows_all(self) -> bool:
+        return bool(self.n_nodes_shown == self.drafter.tree.sizes[self.view.root])
+
+    def in_reading_order(self) -> list[int]:
+        return [int(place) for place in np.argsort(self._sides, kind="stable")]
+
+    def totals(self, amounts: NDArray[np.float64], places: NDArray[np.intp]) -> NDArray[np.float64]:
+        """For each of these cards, the amounts of the nodes behind it."""
+        totals = amounts.take(self.places["node"][places])
+        for index in np.flatnonzero(self.places["is_remainder"][places]).tolist():
+            totals[index] = amounts.take(self.nodes_behind(places[index])).sum()
+        return totals
+
     def rect(self, place: int) -> QRectF:
         return QRectF(*self.boxes[place].tolist())
 
@@ -205,7 +229,7 @@ class Layout:
             spans.append(range(start + max(near - 1, 0), start + far))
         return spans
 
-    def edges_within(self, rect: QRectF) -> list[int]:
+    def edges_within(self, rect: QRectF) -> NDArray[np.intp]:
         """The places whose edges may cross `rect`. Of a bundle that leaves it, the nearest few."""
         along = (1, 0) if self.view.direction is Direction.ACROSS else (0, 1)
         reach = _LEVEL_GAPS[self.view.direction] + self.view.level_gap + WIDE.widest
@@ -215,7 +239,7 @@ class Layout:
             level = self.places["level"][span.start]
             start, end = self.level_starts[level : level + 2]
             edges += range(max(span.start - _BUNDLE, start, 1), min(span.stop + _BUNDLE, end))
-        return edges
+        return np.array(edges, np.intp)
 
     @cached_property
     def _sides(self) -> NDArray[np.float64]:

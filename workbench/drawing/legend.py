@@ -1,39 +1,73 @@
-"""Which colour is which class, or what the ramp spans."""
+"""Which colour is which class, and what shades and marks stand for."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QLinearGradient, QPainter
 
 from workbench.core.wording import shortened
+from workbench.drawing.cards import Content
+from workbench.drawing.paint import paint_mark
 from workbench.drawing.text import Type
-from workbench.drawing.theme import Theme, class_colour
-from workbench.trees.model import Model
+from workbench.drawing.theme import Theme, class_colour, shade_ends
+from workbench.trees.differences import Likeness
 
 _LONGEST_LABEL = 40
-_RAMP_LENGTH = 6  # In swatches.
+_RAMP_LENGTH = 5  # In swatches.
+_MARK_WORDS = ("same question", "same column, cut elsewhere", "something else")
+
+
+@dataclass(frozen=True)
+class Ramp:
+    low: str
+    high: str
+    is_mean: bool = False
+    rated: int | None = None
+    """The class whose rate it shows. If neither that nor a mean, it shows error."""
 
 
 @dataclass(frozen=True)
 class Key:
-    """What a legend explains: the classes that occur, by index, or else a numeric target."""
-
-    target: str
     classes: Mapping[int, str]
+    """Those that occur, by index."""
+    ramps: tuple[Ramp, ...] = ()
+    has_marks: bool = False
+    title: str = ""
 
     @classmethod
-    def of(cls, model: Model) -> "Key":
-        names, weights = model.target.class_names, model.tree.arrays.values[0]
-        return cls(model.target.name, {i: name for i, name in enumerate(names) if weights[i]})
+    def of(cls, content: Content, *, has_marks: bool = False) -> Key:
+        target, weights = content.model.target, content.tree.arrays.values[0]
+        names = [shortened(name, _LONGEST_LABEL) for name in target.class_names]
+        ramps = []
+        if not names:
+            ramps.append(
+                Ramp(
+                    f"Mean {shortened(target.name, _LONGEST_LABEL)} ± standard deviation:  low",
+                    "high",
+                    True,
+                )
+            )
+        if content.rated is not None:
+            ramps.append(Ramp(f"Rate of {names[content.rated]}:  0%", "100%", rated=content.rated))
+        if content.look.colour == "error":
+            ramps.append(
+                Ramp("Error on test rows:  none", "half or more" if names else "twice the usual")
+            )
+        return cls({i: name for i, name in enumerate(names) if weights[i]}, tuple(ramps), has_marks)
 
 
 @dataclass(frozen=True)
-class _Entry:
-    at: QPointF
-    label: str
-    swatch: int | None
-    """A class, or None for text alone."""
+class _Item:
+    """Some text, a symbol, and more text."""
+
+    before: str
+    symbol: Callable[[QPainter, QRectF, Theme], None] | None
+    swatches: float
+    after: str
 
 
 class Legend:
@@ -41,56 +75,78 @@ class Legend:
 
     def __init__(self, key: Key, style: Type, width: float, most_lines: int) -> None:
         self._style, self._swatch = style, float(round(style.pixels * 0.85))
-        self._entries: list[_Entry] = []
-        self._ramp: QRectF | None = None
-        if key.classes:
-            self._flow(key.classes, width, most_lines)
-        else:
-            low = f"Mean {shortened(key.target, _LONGEST_LABEL)} ± standard deviation:  low"
-            left = style.width(low) + self._swatch / 2
-            self._ramp = QRectF(left, 0, _RAMP_LENGTH * self._swatch, self._swatch)
-            high = QPointF(self._ramp.right() + self._swatch / 2, 0)
-            self._entries = [_Entry(QPointF(), low, None), _Entry(high, "high", None)]
+        others = [
+            _Item(ramp.low, partial(_paint_ramp, ramp), _RAMP_LENGTH, ramp.high)
+            for ramp in key.ramps
+        ]
+        if key.has_marks:
+            others += [
+                _Item("", partial(_paint_mark, each), 1.3, _MARK_WORDS[each]) for each in Likeness
+            ]
+        classes = [
+            _Item("", partial(_paint_swatch, i), 1, shortened(n, _LONGEST_LABEL))
+            for i, n in key.classes.items()
+        ]
+        opening = [_Item("", None, 0, shortened(key.title, _LONGEST_LABEL) + ":")] * bool(key.title)
+        for n_shown in range(min(len(classes), 100), -1, -1):
+            rest = [_Item("", None, 0, f"and {len(classes) - n_shown:,} more")] * (
+                n_shown < len(classes)
+            )
+            self._placed = self._flow([*opening, *classes[:n_shown], *rest, *others], width)
+            if self.size.height() <= most_lines * (style.line_height + 3):
+                break
 
     @property
     def size(self) -> QSizeF:
-        width = max(
-            entry.at.x() + self._width(entry.label, entry.swatch) for entry in self._entries
-        )
-        return QSizeF(width, self._entries[-1].at.y() + self._style.line_height)
+        width = max(at.x() + self._width(item) for at, item in self._placed)
+        return QSizeF(width, self._placed[-1][0].y() + self._style.line_height)
 
     def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
-        drop = QPointF(0, (self._style.line_height - self._swatch) / 2)
-        for entry in self._entries:
-            at = corner + entry.at
-            if entry.swatch is not None:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(class_colour(entry.swatch))
-                painter.drawRoundedRect(QRectF(at + drop, QSizeF(self._swatch, self._swatch)), 2, 2)
-            self._style.draw(
-                painter, at.x() + self._width("", entry.swatch), at.y(), entry.label, theme.text
-            )
-        if self._ramp:
-            ramp = self._ramp.translated(corner + drop)
-            gradient = QLinearGradient(ramp.topLeft(), ramp.topRight())
-            gradient.setColorAt(0, theme.ramp(0))
-            gradient.setColorAt(1, theme.ramp(1))
-            painter.fillRect(ramp, gradient)
+        for at, item in self._placed:
+            left, top = corner.x() + at.x(), corner.y() + at.y()
+            if item.before:
+                self._style.draw(painter, left, top, item.before, theme.text)
+                left += self._style.width(item.before) + self._swatch / 2
+            if item.symbol:
+                drop = (self._style.line_height - self._swatch) / 2
+                item.symbol(
+                    painter,
+                    QRectF(left, top + drop, item.swatches * self._swatch, self._swatch),
+                    theme,
+                )
+                left += (item.swatches + 0.5) * self._swatch
+            self._style.draw(painter, left, top, item.after, theme.text)
 
-    def _width(self, label: str, swatch: int | None) -> float:
-        return self._style.width(label) + (0 if swatch is None else 1.5 * self._swatch)
+    def _width(self, item: _Item) -> float:
+        swatches = item.swatches + (bool(item.before) + bool(item.symbol)) / 2
+        return (
+            self._style.width(item.before) + swatches * self._swatch + self._style.width(item.after)
+        )
 
-    def _flow(self, present: Mapping[int, str], width: float, most_lines: int) -> None:
-        x, line, pitch = 0.0, 0, self._style.line_height + 3
-        for done, (label, name) in enumerate(present.items()):
-            text, rest = shortened(name, _LONGEST_LABEL), f"and {len(present) - done:,} more"
-            needed = self._width(text, label)
-            if x and x + needed > width and line + 1 < most_lines:
-                x, line = 0.0, line + 1
-            if line + 1 == most_lines and done + 1 < len(present):
-                needed += 1.6 * self._swatch + self._style.width(rest)
-            if x and x + needed > width:
-                self._entries.append(_Entry(QPointF(x, line * pitch), rest, None))
-                return
-            self._entries.append(_Entry(QPointF(x, line * pitch), text, label))
-            x += self._width(text, label) + 1.6 * self._swatch
+    def _flow(self, items: list[_Item], width: float) -> list[tuple[QPointF, _Item]]:
+        placed, left, top = [], 0.0, 0.0
+        for item in items:
+            if left and left + self._width(item) > width:
+                left, top = 0.0, top + self._style.line_height + 3
+            placed.append((QPointF(left, top), item))
+            left += self._width(item) + 1.6 * self._swatch
+        return placed
+
+
+def _paint_swatch(label: int, painter: QPainter, area: QRectF, theme: Theme) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(class_colour(label))
+    painter.drawRoundedRect(area, 2, 2)
+
+
+def _paint_mark(likeness: Likeness, painter: QPainter, area: QRectF, theme: Theme) -> None:
+    paint_mark(painter, area.center(), likeness, theme)
+
+
+def _paint_ramp(ramp: Ramp, painter: QPainter, area: QRectF, theme: Theme) -> None:
+    gradient = QLinearGradient(area.topLeft(), area.topRight())
+    for stop, colour in enumerate(
+        (theme.ramp(0), theme.ramp(1)) if ramp.is_mean else shade_ends(theme, ramp.rated)
+    ):
+        gradient.setColorAt(stop, colour)
+    painter.fillRect(area, gradient)

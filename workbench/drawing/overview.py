@@ -1,43 +1,104 @@
-"""A tree from too far away to read: plain boxes and straight edges, at most one per pixel."""
+"""A tree from too far away to read, drawn pixel by pixel so that its size hardly matters."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from workbench.drawing.layout import Direction, Layout
-from workbench.drawing.theme import Theme, class_colour
+from workbench.drawing.theme import Theme, class_colour, mixed, shade_ends
 from workbench.trees.tree import likeliest
 
-_MOST_BOXES = 1_500
-_RAMP_STEPS = 8
+_MOST_EDGES = 500
+_SHADES = 16
 
 
-def paint_overview(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> None:
-    spans = layout.spans_within(visible)
-    if not spans:
-        return
-    most = max(_MOST_BOXES // len(spans), 1)
-    places = np.concatenate([np.arange(s.start, s.stop, len(s) // most + 1) for s in spans])
-    boxes, parents = layout.boxes[places], layout.boxes[layout.places["parent"][places]]
-    is_across = layout.view.direction is Direction.ACROSS
-    leaving, entering = ((1, 0.5), (0, 0.5)) if is_across else ((0.5, 1), (0.5, 0))
-    ends = parents[:, :2] + parents[:, 2:] * leaving, boxes[:, :2] + boxes[:, 2:] * entering
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(QColor(theme.edge), 0))
-    painter.drawLines([QLineF(*line) for line in np.hstack(ends)[places > 0].tolist()])
-    boxes[:, 2:] = np.maximum(boxes[:, 2:], 1.5 / painter.transform().m11())
-    tree = layout.drafter.tree
-    answers = tree.answers[layout.places["node"][places]]
-    if tree.is_regression:
-        low, high = layout.drafter.decks[layout.view.cut].scale
-        shades = np.round((answers[:, 0] - low) / (high - low or 1) * _RAMP_STEPS).astype(np.intp)
-    else:
-        shades = likeliest(answers)
-    painter.setPen(Qt.PenStyle.NoPen)
-    for shade in np.unique(shades).tolist():
-        painter.setBrush(
-            theme.ramp(shade / _RAMP_STEPS) if tree.is_regression else class_colour(shade)
+class Overview:
+    """Each axis has its own scale, so it serves a minimap too."""
+
+    def __init__(self, layout: Layout, theme: Theme) -> None:
+        self.layout, self.theme = layout, theme
+        self._along = int(layout.view.direction is Direction.DOWN)
+        side, boxes = 1 - self._along, layout.boxes
+        # Levels laid end to end on one line, so that one search finds the card under any pixel.
+        self._pitch = max(layout.size.width(), layout.size.height()) * 4
+        self._starts = boxes[:, side] + layout.places["level"] * self._pitch
+        self._ends = self._starts + boxes[:, 2 + side]
+        self._level_starts = boxes[layout.level_starts[:-1], self._along]
+        self._colours = self._card_colours()
+
+    def image(self, area: QRectF, size: QSize) -> QImage:
+        extent = (
+            (area.left(), area.right(), size.width()),
+            (area.top(), area.bottom(), size.height()),
         )
-        painter.drawRects([QRectF(*box) for box in boxes[shades == shade].tolist()])
-    painter.restore()
+        along, side = (
+            np.linspace(*extent[axis][:2], extent[axis][2] + 1)
+            for axis in (self._along, 1 - self._along)
+        )
+        levels = _covering(self._level_starts, self.layout.level_ends, along)
+        used, which = np.unique(levels, return_inverse=True)
+        places = _covering(
+            self._starts, self._ends, side.clip(-1, self._pitch / 2) + used[:, None] * self._pitch
+        )
+        pixels = self._colours[places].take(which, axis=0)
+        pixels = np.ascontiguousarray(pixels if self._along else pixels.T)
+        form = QImage.Format.Format_ARGB32_Premultiplied
+        return QImage(pixels.data, size.width(), size.height(), form).copy()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        """`area` is what can be seen of the layout, in the painter's own units."""
+        size = painter.transform().mapRect(area).size().toSize()
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(self.theme.edge), 0))
+        painter.drawLines(self._edges(area, size))
+        painter.drawImage(area, self.image(area, size))
+        painter.restore()
+
+    def _edges(self, area: QRectF, size: QSize) -> list[QLineF]:
+        """None once the levels are too close for an edge to show; else an even selection."""
+        layout, zoom = self.layout, size.width() / area.width()
+        if zoom < 0.08 or not (spans := layout.spans_within(area)):
+            return []
+        most = max(_MOST_EDGES // len(spans), 1)
+        places = np.concatenate(
+            [np.arange(max(s.start, 1), s.stop, len(s) // most + 1) for s in spans]
+        )
+        boxes, parents = layout.boxes[places], layout.boxes[layout.places["parent"][places]]
+        leaving, entering = ((0.5, 1), (0.5, 0)) if self._along else ((1, 0.5), (0, 0.5))
+        ends = parents[:, :2] + parents[:, 2:] * leaving, boxes[:, :2] + boxes[:, 2:] * entering
+        return [QLineF(*line) for line in np.hstack(ends).tolist()]
+
+    def _card_colours(self) -> NDArray[np.uint32]:
+        """One more than there are cards: the last, for no card, is transparent."""
+        content, steps = self.layout.drafter.content, np.linspace(0, 1, _SHADES)
+        answers = content.tree.answers
+        if content.tree.is_regression:
+            palette, shades = (
+                list(map(self.theme.ramp, steps)),
+                content.place_on_scale(answers[:, 0]) * (_SHADES - 1),
+            )
+        elif content.rated is not None:
+            ends = shade_ends(self.theme, content.rated)
+            palette, shades = (
+                [mixed(*ends, 0.2 + 0.8 * step) for step in steps],
+                answers[:, content.rated] * (_SHADES - 1),
+            )
+        else:
+            palette, shades = (
+                list(map(class_colour, range(answers.shape[1]))),
+                likeliest(answers).astype(float),
+            )
+        colours = np.array([each.rgba() for each in palette], np.uint32)[
+            shades.round().astype(np.intp)
+        ]
+        return np.append(colours[self.layout.places["node"]], np.uint32(0))
+
+
+def _covering(
+    starts: NDArray[np.float64], ends: NDArray[np.float64], edges: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """For each pixel between `edges`, the last span that touches it, or -1."""
+    last = np.searchsorted(starts, edges[..., 1:]) - 1
+    return np.where((last >= 0) & (ends[last] > edges[..., :-1]), last, -1)

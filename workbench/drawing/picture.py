@@ -1,9 +1,34 @@
-"""The choices that shape an exported picture."""
+"""The choices that shape how trees look, on screen and in an exported picture."""
 
 from dataclasses import dataclass
 
 from workbench.core.options import Configurable, Option
 
+DETAIL = Option(
+    "Cards",
+    "A histogram shows the column that a card is split by, and where it is cut.",
+    str,
+    choices={"compact": "compact", "standard": "standard", "histogram": "with a histogram"},
+)
+COLOUR = Option(
+    "Colour by",
+    "Error needs rows that the tree has not seen.",
+    str,
+    choices={"prediction": "prediction", "rate": "one class’s rate", "error": "error on test rows"},
+)
+RATE_OF = Option(
+    "Class",
+    "Whose rate is shown.",
+    str,
+    suggestions={},
+    none_means="automatic",
+    only_when=("colour", "rate"),
+)
+DIFFERENCES = Option(
+    "Mark differences", "Shows where trees ask the same question, and where they part.", bool
+)
+
+_PAPERS = ("show", "auto", "slide", "a4", "letter")
 SHOW = Option(
     "Show",
     "Best fit draws a small tree whole, and folds a large one to fit a slide.",
@@ -16,6 +41,25 @@ SHOW = Option(
         "a4": "what fits an A4 page",
         "letter": "what fits a Letter page",
     },
+)
+LEAST_FONT = Option(
+    "Smallest text, pt",
+    "Trees are folded until their text is at least this large.",
+    float,
+    (4, 24),
+    only_when=_PAPERS,
+)
+PAGES = Option(
+    "Continue on pages",
+    "In a PDF, each folded card names the page that continues it.",
+    bool,
+    only_when=_PAPERS,
+)
+BRANCH = Option(
+    "Branch",
+    "Draws only a subtree: 2.1 is the second branch, then its first.",
+    str,
+    none_means="from the top",
 )
 DIRECTION = Option(
     "Direction",
@@ -36,9 +80,20 @@ DPI = Option("Dots per inch", "How sharp a PNG or a copied picture is.", int, (3
 
 
 @dataclass(frozen=True, kw_only=True)
-class PictureOptions(Configurable):
+class Look(Configurable):
+    detail: str = DETAIL.default("standard")
+    colour: str = COLOUR.default("prediction")
+    rate_of: str | None = RATE_OF.default(None)
+    differences: bool = DIFFERENCES.default(False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions(Look):
     title: str | None = TITLE.default(None)
     show: str = SHOW.default("auto")
+    least_font: float = LEAST_FONT.default(8)
+    pages: bool = PAGES.default(False)
+    branch: str | None = BRANCH.default(None)
     direction: str = DIRECTION.default("auto")
     background: str = BACKGROUND.default("white")
     legend: bool = LEGEND.default(True)

@@ -6,9 +6,10 @@ import re
 import threading
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
+from workbench.core.wording import shortened
 from workbench.drawing.theme import font
 
 _MAY_BREAK = "\N{ZERO WIDTH SPACE}"
@@ -47,6 +48,10 @@ class Type:
             lines.append(part.decode("utf-16-le").replace(_MAY_BREAK, "").rstrip())
         layout.endLayout()
         return lines
+
+    def elided(self, text: str, width: float) -> str:
+        line = shortened(text, 200)
+        return QFontMetricsF(self.font).elidedText(line, Qt.TextElideMode.ElideMiddle, width - 1)
 
     def draw(self, painter: QPainter, x: float, top: float, text: str, colour: str) -> None:
         """One line, whose box starts at `top`."""

@@ -60,6 +60,10 @@ class Theme:
     danger_soft: str
     ramp_low: str
     ramp_high: str
+    found: str
+    same: str
+    other_cut: str
+    different: str
 
     def ramp(self, position: float) -> QColor:
         """The colour of a number, from 0 for the lowest to 1 for the highest."""
@@ -80,6 +84,12 @@ def class_colour(index: int) -> QColor:
     if index < len(_CLASS_COLOURS):
         return QColor(_CLASS_COLOURS[index])
     return QColor.fromHslF(index * _GOLDEN_TURN % 1, 0.55, 0.42 + 0.1 * (index % 3))
+
+
+def shade_ends(theme: Theme, rated: int | None) -> tuple[QColor, QColor]:
+    """A card's fill at the lowest and highest rate of a class or, with None, of error."""
+    colour = QColor(theme.danger) if rated is None else class_colour(rated)
+    return theme.tint(colour, 0.02), theme.tint(colour, 0.45 if rated is None else 0.55)
 
 
 def mixed(start: QColor, end: QColor, share: float) -> QColor:

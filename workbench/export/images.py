@@ -1,12 +1,20 @@
 """A figure as PNG, SVG or PDF. None of this needs a scene, so it runs on any thread."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QTransform,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from workbench.core.errors import InputError
@@ -14,7 +22,7 @@ from workbench.core.limits import MAX_PIXELS
 from workbench.core.wording import listed, quoted
 from workbench.drawing.figure import Figure
 from workbench.drawing.theme import FONT_FAMILY
-from workbench.export.files import check_destination, whole_file
+from workbench.export.files import whole_file
 
 _LONGEST_PNG_SIDE = 32_767  # Qt paints no further.
 _LONGEST_PDF_INCHES = 200
@@ -71,36 +79,27 @@ def _svg(figure: Figure, dpi: int, buffer: QBuffer) -> None:
     buffer.write(named)
 
 
-def _pdf(figure: Figure, dpi: int, buffer: QBuffer) -> None:
-    writer = QPdfWriter(buffer)
-    writer.setTitle(figure.title)
+def _pdf(figures: Sequence[Figure], buffer: QBuffer) -> None:
+    writer, inches = QPdfWriter(buffer), figures[0].inches
+    writer.setTitle(figures[0].title)
     writer.setCreator("Tree Workbench")
     # Readers refuse larger pages; being vectors, the picture loses nothing by shrinking.
-    shrink = min(1, _LONGEST_PDF_INCHES / max(figure.inches.width(), figure.inches.height()))
-    points = figure.inches * (72 * shrink)
-    page = QSize(round(points.width()), round(points.height()))
-    writer.setPageSize(QPageSize(page, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    points = inches * (72 * min(1, _LONGEST_PDF_INCHES / max(inches.width(), inches.height())))
+    writer.setPageSize(QPageSize(points.toSize(), "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    _paint(figure, writer, writer.width())
+    with QPainter(writer) as painter:
+        for figure in figures:
+            if figure is not figures[0]:
+                writer.newPage()
+            scale = writer.width() / figure.size.width()
+            painter.setTransform(QTransform.fromScale(scale, scale))
+            figure.paint(painter)
 
 
-IMAGE_FORMATS: dict[str, Callable[[Figure, int, QBuffer], None]] = {
-    ".png": _png,
-    ".svg": _svg,
-    ".pdf": _pdf,
-}
-
-
-def check_image_path(path: Path) -> None:
-    if path.suffix.lower() not in IMAGE_FORMATS:
-        endings = listed(list(IMAGE_FORMATS), last="or")
-        raise InputError(f"Cannot save {quoted(path)}: the name must end in {endings}.")
-    check_destination(path)
-
-
-def save_image(figure: Figure, path: Path, dpi: int) -> None:
-    check_image_path(path)
-    _save(path, partial(IMAGE_FORMATS[path.suffix.lower()], figure, dpi))
+def save_figures(figures: Sequence[Figure], path: Path, dpi: int) -> None:
+    """Only a PDF takes more than the first."""
+    encoders = {".png": partial(_png, figures[0], dpi), ".svg": partial(_svg, figures[0], dpi)}
+    _save(path, encoders.get(path.suffix.lower(), partial(_pdf, figures)))
 
 
 def save_png(image: QImage, path: Path) -> None:
@@ -118,8 +117,8 @@ def _save(path: Path, encode: Callable[[QBuffer], None]) -> None:
         draft.write_bytes(buffer.data().data())
 
 
-def missing_glyphs_warning(figure: Figure) -> str | None:
-    if lacking := sorted(figure.undrawable()):
+def missing_glyphs_warning(figures: Sequence[Figure]) -> str | None:
+    if lacking := sorted({each for figure in figures for each in figure.undrawable()}):
         characters = listed([quoted(each) for each in lacking], 4)
         return f"No installed font has {characters}, so boxes stand in. Install a font that does."
     return None

@@ -1,4 +1,4 @@
-"""Exporting models from Python."""
+"""Exporting models, in the format that a file's name ends in."""
 
 import warnings
 from collections.abc import Sequence
@@ -6,16 +6,36 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from workbench.core.errors import InputError
-from workbench.core.wording import distinct_names, listed, quoted
-from workbench.drawing.figure import Figure, Panel
+from workbench.core.progress import Progress
+from workbench.core.wording import distinct_names, listed, quoted, shortened
+from workbench.data.table import Table
+from workbench.drawing.panel import Panel
 from workbench.drawing.picture import PictureOptions
-from workbench.export.images import check_image_path, missing_glyphs_warning, save_image
+from workbench.export.files import check_destination, whole_file
+from workbench.export.text import dot, indented
+from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model
 
+IMAGE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+TEXT_FORMATS = {".txt": "Indented text", ".dot": "Graphviz DOT"}
+FORMATS = IMAGE_FORMATS | TEXT_FORMATS
 
-def export(models: Model | Sequence[Model], path: str | PathLike[str], **options: Any) -> Path:
-    """Save one model's tree, or several side by side, in the format that `path` ends in."""
+
+def export(
+    models: Model | Sequence[Model],
+    path: str | PathLike[str],
+    *,
+    data: Table | pd.DataFrame | None = None,
+    test: Table | pd.DataFrame | None = None,
+    **options: Any,
+) -> Path:
+    """Save one model's tree, or several side by side.
+
+    Histograms need the training `data`, and colouring by error needs `test` rows.
+    """
     chosen = list(models) if isinstance(models, Sequence) else [models]
     if not chosen or not all(isinstance(model, Model) for model in chosen):
         raise InputError("Export needs a fitted model, or a list of them.")
@@ -26,11 +46,58 @@ def export(models: Model | Sequence[Model], path: str | PathLike[str], **options
     if unknown := sorted(set(options) - set(PictureOptions.options())):
         known = listed(list(PictureOptions.options()))
         raise InputError(f"There is no picture option {quoted(unknown[0])}; there are {known}.")
-    picture, destination = PictureOptions(**options), Path(path).expanduser()
-    check_image_path(destination)
-    names = distinct_names([model.learner for model in chosen])
-    figure = Figure([Panel(*pair) for pair in zip(chosen, names, strict=True)], picture)
-    save_image(figure, destination, picture.dpi)
-    if warning := missing_glyphs_warning(figure):
+    panels = [
+        Panel(
+            model,
+            name,
+            training=None if data is None else Evidence.of(model, data),
+            test=None if test is None else Evidence.of(model, test),
+        )
+        for model, name in zip(
+            chosen, distinct_names([model.learner for model in chosen]), strict=True
+        )
+    ]
+    destination = Path(path).expanduser()
+    if warning := save_panels(panels, PictureOptions(**options), "", destination, Progress()):
         warnings.warn(warning, stacklevel=3)
     return destination
+
+
+def check_export_path(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(
+            f"Cannot save {quoted(path)}: the name must end in {listed(list(FORMATS), last='or')}."
+        )
+    check_destination(path)
+
+
+def as_text(panels: Sequence[Panel], suffix: str, most_lines: int | None = None) -> str:
+    """Always the whole of each tree."""
+    if suffix == ".dot":
+        return "\n".join(dot(panel.model, panel.name) for panel in panels)
+    headings = [
+        shortened(f"{panel.name} tree for {panel.model.target.name}", 200) for panel in panels
+    ]
+    trees = [indented(panel.model, most_lines) for panel in panels]
+    return "\n".join(
+        f"{head}\n{'-' * len(head)}\n\n{tree}" for head, tree in zip(headings, trees, strict=True)
+    )
+
+
+def save_panels(
+    panels: Sequence[Panel], options: PictureOptions, remark: str, path: Path, progress: Progress
+) -> str | None:
+    """Returns a warning, if the picture needs one."""
+    check_export_path(path)
+    if path.suffix.lower() in TEXT_FORMATS:
+        with whole_file(path) as draft:
+            draft.write_text(as_text(panels, path.suffix.lower()), "utf-8")
+        return None
+    from workbench.drawing.pages import compose
+    from workbench.export.images import missing_glyphs_warning, save_figures
+
+    if options.pages and path.suffix.lower() != ".pdf":
+        raise InputError("Only a PDF can continue on more pages.")
+    figures = compose(panels, options, remark, progress)
+    save_figures(figures, path, options.dpi)
+    return missing_glyphs_warning(figures)

@@ -69,12 +69,9 @@ def save_table(
         endings = listed(list(TABLE_FORMATS), last="or")
         raise InputError(f"Cannot save {quoted(destination)}: the name must end in {endings}.")
     with whole_file(destination) as draft:
-        if (
-            table.path
-            and table.path.exists()
-            and destination.exists()
-            and destination.samefile(table.path)
+        if destination.exists() and any(
+            f.exists() and destination.samefile(f) for f in table.files
         ):
-            raise OSError(0, "it is the file that the table was read from; choose another name")
+            raise OSError(0, "the table was read from it; choose another name")
         TABLE_FORMATS[destination.suffix.lower()](table, draft, progress or Progress())
     return destination

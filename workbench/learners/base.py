@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 import pandas as pd
 
 from workbench.core.errors import InputError
+from workbench.core.jit import Array
 from workbench.core.kernels.impurity import CRITERIA, SQUARED_ERROR
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Configurable, Option
@@ -18,6 +19,7 @@ from workbench.core.wording import quoted
 from workbench.data.dataset import Dataset, Rows, encode
 from workbench.data.frames import as_table
 from workbench.data.question import pose_question
+from workbench.data.recipe import kinds_read
 from workbench.data.schema import Task
 from workbench.data.steps.balance import Balance
 from workbench.data.table import Table
@@ -127,11 +129,7 @@ class Learner(Configurable, ABC):
     def fit_rows(self, dataset: Dataset, rows: Rows, progress: Progress) -> Model:
         if reason := self.cannot_predict(dataset.target.name, dataset.target.task):
             raise InputError(f'{reason} Use CART, or cut it into bands, or pass task="classify".')
-        training = Training(dataset, dataset.targets, rows, progress)
-        for step in dataset.table.recipe:
-            if isinstance(step, Balance):
-                training = _balanced(training, step)
-        tree = self.learn(training)
+        tree = self.learn(self.training_for(dataset, rows, progress))
         return Model(
             trees=(tree,),
             predictors=dataset.predictors,
@@ -141,9 +139,17 @@ class Learner(Configurable, ABC):
             changes=tuple(self.changes()),
             recipe=dataset.fitted,
             steps=tuple(map(str, dataset.table.recipe)),
+            source_kinds=kinds_read(dataset.table.source, dataset.fitted),
             source_name=dataset.table.name,
             notices=dataset.notices,
         )
+
+    def training_for(self, dataset: Dataset, rows: Rows, progress: Progress) -> Training:
+        training = Training(dataset, dataset.targets, rows, progress)
+        for step in dataset.table.recipe:
+            if isinstance(step, Balance):
+                training = _balanced(training, step)
+        return training
 
     def cannot_predict(self, target: str, task: Task) -> str | None:
         """Why this learner is no use for the target, if so."""
@@ -180,8 +186,7 @@ class TreeLearner(Learner):
     seed: int = SEED.default(0)
 
     def learn(self, training: Training) -> Tree:
-        if self.balance:
-            training = _balanced(training, Balance())
+        training = self.weighted(training)
         if self.prune == "none":
             tree = self.grow(training)
         elif self.prune == "pessimistic":
@@ -190,10 +195,24 @@ class TreeLearner(Learner):
             tree = prune_by_cross_validation(self.grow, training, self.cost, self.seed)
         else:
             tree = prune_at(self.grow(training), self.alpha, self.cost)
-        return self.finish(tree, training)
+        return self.finish(self.readable(tree, training), training)
+
+    def weighted(self, training: Training) -> Training:
+        return _balanced(training, Balance()) if self.balance else training
 
     @abstractmethod
-    def grow(self, training: Training) -> Tree: ...
+    def grower_for(self, training: Training) -> Grower: ...
+
+    def grow(self, training: Training) -> Tree:
+        return self.grower_for(training).grow(training.rows)
+
+    def readable(self, tree: Tree, training: Training) -> Tree:
+        """With its thresholds as they are to be shown."""
+        return tree
+
+    def eligible(self, candidates: Array) -> list[bool]:
+        """Which of a node's `CANDIDATE` splits may be chosen."""
+        return [True] * len(candidates)
 
     def prune_pessimistically(self, tree: Tree, training: Training) -> Tree:
         return prune_pessimistically(tree, self.confidence)

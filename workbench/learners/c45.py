@@ -9,8 +9,8 @@ from workbench.core.options import Option
 from workbench.data.kernels.layout import LEVELS, NUMBERS
 from workbench.learners.base import CRITERION, MIN_LEAF, PRUNE, TreeLearner
 from workbench.learners.binning import seen_values
-from workbench.learners.growth import Training
-from workbench.learners.kernels.c45 import grow_c45
+from workbench.learners.growth import Grower, Training
+from workbench.learners.kernels.c45 import NEAR_AVERAGE, NO_SPLIT, grow_c45
 from workbench.learners.kernels.layout import CANDIDATE
 from workbench.learners.kernels.raising import prune_with_raising
 from workbench.learners.kernels.thresholds import shorten
@@ -44,10 +44,18 @@ class C45(TreeLearner):
     prune: str = PRUNE.default("pessimistic")
     raising: bool = RAISING.default(True)
 
-    def grow(self, training: Training) -> Tree:
+    def grower_for(self, training: Training) -> Grower:
         # Fractions of rows and heavy rows may split, so the usual floor of two is no floor here.
         grower = self.grower(grow_c45, training, min_split=self.min_split * (self.min_split > 2))
-        return collapse(replace(grower, candidates=_column_facts(training)).grow(training.rows))
+        return replace(grower, candidates=_column_facts(training))
+
+    def grow(self, training: Training) -> Tree:
+        return collapse(super().grow(training))
+
+    def eligible(self, candidates: Array) -> list[bool]:
+        gains = candidates["gain"]
+        counted = gains[(gains != NO_SPLIT) & ~candidates["many_levels"]]
+        return [bool(len(counted) and gain >= counted.mean() - NEAR_AVERAGE) for gain in gains]
 
     def prune_pessimistically(self, tree: Tree, training: Training) -> Tree:
         if not self.raising:
@@ -55,7 +63,7 @@ class C45(TreeLearner):
         rules = {"confidence": self.confidence, "deviations": deviations_for(self.confidence)}
         return self.grower(prune_with_raising, training, **rules).grow(training.rows, tree)
 
-    def finish(self, tree: Tree, training: Training) -> Tree:
+    def readable(self, tree: Tree, training: Training) -> Tree:
         """Move each threshold down to a value that a training row has."""
         columns, entries = training.dataset.columns, tree.arrays.entries.copy()
         tests = tree.arrays.tests[tree.arrays.tests["kind"] == THRESHOLDS]

@@ -44,8 +44,8 @@ class CART(TreeLearner):
     def implied_task(self) -> Task | None:
         return Task.REGRESS if self.criterion == "squared-error" else None
 
-    def grow(self, training: Training) -> Tree:
-        return self._grower(training, all_surrogates=self.prune == "none").grow(training.rows)
+    def grower_for(self, training: Training) -> Grower:
+        return self._grower(training, all_surrogates=self.prune == "none")
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Find the surrogates that growing did not need, for new rows with gaps."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.jit import Array
+from workbench.core.jit import Array, Record
 from workbench.core.kernels.impurity import ENTROPY, SQUARED_ERROR
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
@@ -78,6 +78,28 @@ class Grower:
 
         parts = map_in_threads(grow_part, range(len(tasks)))
         return top.graft(dict(zip(nodes, parts, strict=True))) if parts else top
+
+    def try_column(self, column: int, rows: Rows) -> tuple[Tree, Record]:
+        """The split that one column alone would give these rows, and its `layout.CANDIDATE`."""
+        only = slice(column, column + 1)
+        facts = (
+            np.zeros(1, layout.CANDIDATE)
+            if self.candidates is None
+            else self.candidates[only].copy()
+        )
+        has_many_levels, facts["many_levels"] = facts["many_levels"].copy(), False
+        rules = {**self.rules, "max_depth": 1, "min_split": 0, "surrogates": 0}
+        alone = replace(
+            self,
+            columns=Columns(*(each[only] for each in self.columns)),
+            rules=rules,
+            candidates=facts,
+        )
+        stump, work, _ = alone._run(rows)
+        work.candidates["many_levels"] = has_many_levels
+        tests = stump.arrays.tests.copy()
+        tests["column"] = column
+        return replace(stump, arrays=stump.arrays._replace(tests=tests)), work.candidates[0]
 
     def _narrowed(self, rows: Rows) -> Grower:
         """With a copy of just these rows, which fits the processor's cache."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from workbench.core.options import Option
 from workbench.learners.base import TreeLearner
 from workbench.learners.binning import in_bins
-from workbench.learners.growth import Training
+from workbench.learners.growth import Grower, Training
 from workbench.learners.kernels.id3 import grow_id3
-from workbench.trees.tree import Tree
 
 BINS = Option(
     "Bins for a number",
@@ -27,7 +26,6 @@ class ID3(TreeLearner):
 
     bins: int = BINS.default(4)
 
-    def grow(self, training: Training) -> Tree:
+    def grower_for(self, training: Training) -> Grower:
         columns = in_bins(training.dataset.columns, training.rows, self.bins, training.progress)
-        grower = replace(self.grower(grow_id3, training), columns=columns, most_bins=self.bins)
-        return grower.grow(training.rows)
+        return replace(self.grower(grow_id3, training), columns=columns, most_bins=self.bins)

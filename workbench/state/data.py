@@ -25,6 +25,7 @@ from workbench.state.prepared import Prepared, prepare
 PASTED_NAME = "Pasted cells"
 _OPENING, _EDITING = "opening", "editing"
 _MOST_UNDOS = 50
+_MOST_CELLS_KEPT = 2_000_000  # Of a larger table that is left, only the last state is kept.
 
 
 class _Swap(QUndoCommand):
@@ -110,7 +111,8 @@ class DataState(QObject):
         """Opening can be undone too, so a stray drop or paste loses no steps."""
         self._waiting.clear()
         self._jobs.cancel(_EDITING)
-        self.history.clear()
+        if self.current and self.current.table.source.size > _MOST_CELLS_KEPT:
+            self.history.clear()
         if self.current is None:
             self._show(prepared)
         else:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
@@ -13,7 +15,7 @@ from workbench.data.columns import Kind, kind_of
 from workbench.data.reading import read_table
 from workbench.data.reading_options import ReadingOptions
 from workbench.data.recipe import Step, StepError
-from workbench.data.steps import AppendRows, CutIntoBands
+from workbench.data.steps import AppendRows, CutIntoBands, with_cell
 from workbench.data.table import Table
 from workbench.state.choices import Choices
 
@@ -53,6 +55,17 @@ def with_step(table: Table, step: Step, place: int | None = None) -> Table:
 
 def put_step(step: Step, place: int | None = None) -> Edit:
     return _recipe_edit(step.title.lower(), lambda table, _: with_step(table, step, place))
+
+
+def edit_cell(shown: Table, position: int, column: str, text: str) -> Edit:
+    """`position` is in the table as it was `shown`, which an edit in between may have changed."""
+
+    def edit(table: Table, _: Progress) -> Table:
+        if not len(found := np.flatnonzero(table.row_numbers == shown.row_numbers[position])):
+            raise InputError("That row is no longer in the table.")
+        return with_cell(table, int(found[0]), column, text)
+
+    return _recipe_edit("edit a cell", edit)
 
 
 def remove_step(step: Step) -> Edit:

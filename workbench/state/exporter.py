@@ -1,38 +1,47 @@
-"""Making pictures in jobs: previews, files and the clipboard."""
+"""Exporting in jobs: previews, files and the clipboard."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import pandas as pd
 from PySide6.QtCore import QObject, QSizeF, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
+from workbench.core.wording import counted
 from workbench.data.table import Table
-from workbench.drawing.figure import Figure, Panel
-from workbench.drawing.picture import PictureOptions
-from workbench.export.images import (
-    IMAGE_FORMATS,
-    missing_glyphs_warning,
-    render,
-    save_image,
-    save_png,
-)
+from workbench.drawing.pages import compose
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import Look, PictureOptions
+from workbench.export.images import missing_glyphs_warning, render, save_png
+from workbench.export.models import FORMATS, TEXT_FORMATS, as_text, save_panels
 from workbench.export.tables import save_table
 from workbench.state.jobs import Failure, Jobs
 from workbench.state.preferences import Preferences
 
+TableSource = Table | Callable[[Progress], pd.DataFrame]
 _PREVIEWING = "previewing"
+_PREVIEW_LINES = 300
+
+
+@dataclass(frozen=True)
+class Order:
+    panels: Sequence[Panel]
+    options: PictureOptions
+    remark: str = ""
+    suffix: str = ".png"
 
 
 @dataclass(frozen=True)
 class Preview:
-    image: QImage
-    inches: QSizeF
-    warning: str | None
+    image: QImage = field(default_factory=QImage)
+    text: str = ""
+    size: str = ""
+    warning: str | None = None
 
 
 class Exporter(QObject):
@@ -42,73 +51,96 @@ class Exporter(QObject):
         super().__init__(parent)
         self._jobs, self._preferences = jobs, preferences
 
-    @property
-    def options(self) -> PictureOptions:
-        """As last used, but for the title, which belongs to one picture."""
+    def options_for(self, look: Look) -> PictureOptions:
+        """As last used, but for the title, and with the cards as they are on screen."""
         try:
-            return PictureOptions(**self._preferences.export_choices.get("options", {}))
+            return PictureOptions(
+                **self._preferences.export_choices.get("options", {}) | look.settings()
+            )
         except (InputError, TypeError):
-            return PictureOptions()
+            return PictureOptions(**look.settings())
 
     @property
     def last_path(self) -> Path:
         path = Path(str(self._preferences.export_choices.get("path", "")))
         return (
-            path
-            if path.suffix.lower() in IMAGE_FORMATS
-            else self._preferences.last_folder / "tree.png"
+            path if path.suffix.lower() in FORMATS else self._preferences.last_folder / "tree.png"
         )
 
     def preview(
         self,
-        panels: Sequence[Panel],
-        remark: str,
-        options: PictureOptions,
+        order: Order,
         pixels: QSizeF,
         on_preview: Callable[[Preview], None],
         on_failure: Callable[[Failure], None],
     ) -> None:
-        def work(progress: Progress) -> Preview:
-            figure = Figure(panels, options, remark, progress)
-            inches = figure.inches
-            dpi = min(pixels.width() / inches.width(), pixels.height() / inches.height())
-            return Preview(render(figure, dpi), inches, missing_glyphs_warning(figure))
-
-        self._jobs.run(_PREVIEWING, "", work, on_preview, on_failure)
+        self._jobs.run(
+            _PREVIEWING, "", lambda p: _preview(order, pixels, p), on_preview, on_failure
+        )
 
     def stop_previewing(self) -> None:
         self._jobs.cancel(_PREVIEWING)
 
-    def save(
-        self, panels: Sequence[Panel], remark: str, options: PictureOptions, path: Path
-    ) -> None:
-        self._remember(options, path)
+    def save(self, order: Order, path: Path) -> None:
+        self._remember(order.options, path)
         self._save(
-            path, lambda p: save_image(Figure(panels, options, remark, p), path, options.dpi)
+            path,
+            lambda progress: save_panels(order.panels, order.options, order.remark, path, progress),
         )
-
-    def copy(self, panels: Sequence[Panel], remark: str, options: PictureOptions) -> None:
-        def work(progress: Progress) -> QImage:
-            return render(Figure(panels, options, remark, progress), options.dpi)
-
-        self._remember(options, self.last_path)
-        self._jobs.run("copying", "Copying the picture", work, self.copy_image)
 
     def save_image(self, image: QImage, path: Path) -> None:
         self._save(path, lambda _: save_png(image, path))
 
-    def save_table(self, table: Table, path: Path) -> None:
-        self._save(path, lambda progress: save_table(table, path, progress=progress))
+    def save_table(self, source: TableSource, path: Path) -> None:
+        self._save(
+            path,
+            lambda p: save_table(
+                source if isinstance(source, Table) else source(p), path, progress=p
+            ),
+        )
+
+    def copy(self, order: Order) -> None:
+        def draw(progress: Progress) -> QImage:
+            options = order.options.with_options(pages=False)
+            return render(compose(order.panels, options, order.remark, progress)[0], options.dpi)
+
+        self._remember(order.options, self.last_path)
+        if order.suffix in TEXT_FORMATS:
+            self._jobs.run(
+                "copying", "Copying", lambda _: as_text(order.panels, order.suffix), self._copy_text
+            )
+        else:
+            self._jobs.run("copying", "Copying the picture", draw, self.copy_image)
+
+    def copy_image(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self.finished.emit("Copied the picture. Paste it into a slide or a document.")
+
+    def _copy_text(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.finished.emit("Copied the text.")
 
     def _save(self, path: Path, write: Callable[[Progress], object]) -> None:
         self._jobs.run(
             path, f"Saving {path.name}", write, lambda _: self.finished.emit(f"Saved {path}")
         )
 
-    def copy_image(self, image: QImage) -> None:
-        QGuiApplication.clipboard().setImage(image)
-        self.finished.emit("Copied the picture. Paste it into a slide or a document.")
-
     def _remember(self, options: PictureOptions, path: Path) -> None:
-        settings = options.settings() | {"title": None}
-        self._preferences.set_export_choices({"options": settings, "path": str(path)})
+        self._preferences.set_export_choices(
+            {"options": options.settings() | {"title": None}, "path": str(path)}
+        )
+
+
+def _preview(order: Order, pixels: QSizeF, progress: Progress) -> Preview:
+    if order.suffix in TEXT_FORMATS:
+        lines = as_text(order.panels, order.suffix, _PREVIEW_LINES).splitlines()
+        return Preview(text="\n".join(lines[: 4 * _PREVIEW_LINES]), size="Always the whole tree")
+    figures = compose(order.panels, order.options, order.remark, progress)
+    inches, dots = figures[0].inches, (figures[0].inches * order.options.dpi).toSize()
+    sizes = [f"{inches.width():.1f} × {inches.height():.1f} inches"]
+    sizes += [f"{dots.width():,} × {dots.height():,} pixels"] * (order.suffix == ".png")
+    sizes += [counted(len(figures), "page")] * (order.suffix == ".pdf")
+    dpi = min(pixels.width() / inches.width(), pixels.height() / inches.height())
+    return Preview(
+        render(figures[0], dpi), "", "  ·  ".join(sizes), missing_glyphs_warning(figures)
+    )

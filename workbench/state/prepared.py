@@ -13,6 +13,7 @@ from workbench.data.dataset import check_answerable, classes_of_rows
 from workbench.data.notices import Notice
 from workbench.data.profile import ColumnProfile, profile_columns
 from workbench.data.question import Question, pose_question
+from workbench.data.steps import Remove, Retype
 from workbench.data.table import Table
 from workbench.data.worth import suspects, suspicion
 from workbench.drawing.legend import Key
@@ -38,7 +39,7 @@ class Prepared:
     @property
     def legend_key(self) -> Key | None:
         return (
-            Key(self.question.target, dict(enumerate(self.class_names)))
+            Key(dict(enumerate(self.class_names)), title=self.question.target)
             if self.class_names
             else None
         )
@@ -61,10 +62,13 @@ def prepare(table: Table, choices: Choices, progress: Progress) -> Prepared:
         )
     except InputError as error:
         dropped, suspected, obstacle = [], [], str(error)
+    redone = {
+        name for step in table.recipe if isinstance(step, Retype | Remove) for name in step.columns
+    }
     notices = (
         *suspicion(suspected, question.target),
-        *table.notices,
         *(notice for step in table.recipe for notice in step.notices_for(question.target)),
+        *(notice for notice in table.notices if notice.column not in redone),
         *question.notices,
         *dropped,
     )

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.progress import Progress
+from workbench.core.wording import distinct_names
 from workbench.data.dataset import encode
-from workbench.evaluation.comparison import Comparison, compare
+from workbench.evaluation.comparison import Comparison, Result, compare
 from workbench.evaluation.measures import ResultsTable, results_table
 from workbench.evaluation.plans import plan_folds
 from workbench.evaluation.verdict import verdict
@@ -23,6 +24,7 @@ from workbench.state.prepared import Prepared
 from workbench.state.warmup import load_first_ready
 
 _GROWING = "growing"
+_MOST_EARLIER = 8
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,14 @@ class Report:
 
     request: Request
     comparison: Comparison
+    earlier: tuple[Result, ...]
+    """From earlier runs on the same data and folds, with other learners or options."""
     table: ResultsTable
     verdict: str
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return (*self.comparison.results, *self.earlier)
 
 
 class ResultsState(QObject):
@@ -81,9 +89,9 @@ class ResultsState(QObject):
         self._grow_when_settled = not self._data.is_settled
         request = self._request()
         if request and not self._grow_when_settled and not self.obstacle:
-            compiler = self._compiler
+            compiler, last = self._compiler, self.report
             self._jobs.stream(
-                _GROWING, "Growing", lambda p: _reports(request, compiler, p), self._show
+                _GROWING, "Growing", lambda p: _reports(request, last, compiler, p), self._show
             )
 
     def _request(self) -> Request | None:
@@ -115,9 +123,26 @@ class ResultsState(QObject):
             self.changed.emit()
 
 
-def _reports(request: Request, compiler: Compiler, progress: Progress) -> Iterator[Report]:
-    dataset = encode(request.prepared.table, request.prepared.question, progress)
-    plan = plan_folds(dataset, request.n_folds)
+def _reports(
+    request: Request, last: Report | None, compiler: Compiler, progress: Progress
+) -> Iterator[Report]:
+    prepared = request.prepared
+    last = last if last and last.request.prepared is prepared else None
+    dataset = (
+        last.comparison.dataset if last else encode(prepared.table, prepared.question, progress)
+    )
+    plan, earlier = plan_folds(dataset, request.n_folds), _earlier(request, last)
     readiness = partial(load_first_ready, compiler)
     for comparison in compare(request.learners, dataset, plan, progress, readiness):
-        yield Report(request, comparison, results_table(comparison), verdict(comparison))
+        table = results_table(replace(comparison, results=(*comparison.results, *earlier)))
+        yield Report(request, comparison, earlier, table, verdict(comparison))
+
+
+def _earlier(request: Request, last: Report | None) -> tuple[Result, ...]:
+    if last is None or last.request.n_folds != request.n_folds:
+        return ()
+    kept = [r for r in last.results if r.scores and r.learner not in request.learners.values()][
+        :_MOST_EARLIER
+    ]
+    names = distinct_names([f"Earlier {result.learner.name}" for result in kept])
+    return tuple(replace(result, name=name) for result, name in zip(kept, names, strict=True))

@@ -1,19 +1,27 @@
-"""How one tree is unfolded on screen, and which node is selected."""
+"""How one tree is shown on screen, and which node is selected."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QSizeF, Signal
 
 from workbench.core.progress import Progress
+from workbench.data.table import Table
+from workbench.drawing.dress import PLAIN
 from workbench.drawing.fitting import first_showing, fitted, scale_to_fit, spaced_out
 from workbench.drawing.layout import Direction, Drafter, Layout, View
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import Look
+from workbench.evaluation.comparison import Result
 from workbench.state.jobs import Jobs
-from workbench.trees.model import Model
+from workbench.trees.evidence import Evidence
 
-_MOST_CARDS_AT_ONCE = 300  # More than this are measured in a job.
+# More than this is laid out in a job.
+_MOST_NEW_CARDS_AT_ONCE, _MOST_CARDS_AT_ONCE = 200, 20_000
 _WIDE_PANE, _ZOOM_WHEN_WIDE = 700, 1.25
 
 
@@ -22,27 +30,66 @@ def largest_fit(space: QSizeF) -> float:
     return _ZOOM_WHEN_WIDE if space.width() >= _WIDE_PANE else 1.0
 
 
+@dataclass(frozen=True)
+class Anchor:
+    """A node that should stay where it was on screen, or be brought into sight."""
+
+    node: int
+    is_sought: bool = False
+
+
 class TreeView(QObject):
+    """Until the user takes over by folding, panning or zooming, it follows its pane's size."""
+
     laid_out = Signal(object)
-    """Carries the node that should stay where it was on screen, or None to show everything."""
+    """Carries an `Anchor`, or None to show everything."""
+    dressed = Signal()
 
-    def __init__(self, name: str, model: Model, jobs: Jobs) -> None:
+    def __init__(self, result: Result, evidence: Evidence, jobs: Jobs) -> None:
         super().__init__()
-        self.name, self.model, self._jobs = name, model, jobs
-        drafter = Drafter(model)
-        self.layout = drafter.lay_out(drafter.folded())
-        self._directions = tuple(Direction)
+        self.name, self.model, self.learner = result.name, evidence.model, result.learner
+        self.evidence, self._jobs = evidence, jobs
+        self._panel = Panel(self.model, self.name, training=evidence)
+        drafter = Drafter(self._panel, Look())
+        self.layout, self.dress = drafter.lay_out(drafter.folded()), PLAIN
+        self.is_fitting, self.is_ready = True, False
+        self._space, self._directions = QSizeF(), tuple(Direction)
+        self._style: tuple[Look, Table | None] = Look(), None
+        self._drafted: tuple[Look, Table | None] = self._style
 
-    def fold_to_fit(self, space: QSizeF) -> None:
-        drafter, directions = self.layout.drafter, self._directions
+    @property
+    def root(self) -> int:
+        return self.layout.view.root
 
-        def fit(_: Progress) -> Layout:
-            layout = fitted(drafter, space, directions)
-            return spaced_out(
-                layout, space / min(max(scale_to_fit(layout, space), 1), largest_fit(space))
-            )
+    def panel(self, score: str) -> Panel:
+        return replace(self._panel, score=score, view=self.layout.view, root=self.root)
 
-        self._jobs.run(self, "", fit, lambda layout: self._replace(layout, None))
+    def wear(self, **changes: Any) -> None:
+        """Change parts of the `Dress`."""
+        self.dress = replace(self.dress, **changes)
+        self.dressed.emit()
+
+    def restyle(self, look: Look, test: Table | None) -> None:
+        self._style = look.with_options(differences=False), test
+        if self._style != self._drafted and not self._space.isEmpty():
+            self._show(self.layout.view, Anchor(self.root), fit=self.is_fitting)
+
+    def resize(self, space: QSizeF) -> None:
+        is_new, self._space = space != self._space, space
+        if self.is_fitting and is_new:
+            self.fold_to_fit()
+
+    def take_over(self) -> None:
+        if self.is_fitting and self.is_ready and self._style == self._drafted:
+            self.stop()
+            self.is_fitting = False
+
+    def fold_to_fit(self) -> None:
+        self._show(self.layout.view, None, fit=True)
+
+    def focus(self, node: int) -> None:
+        """Show only the subtree of a node."""
+        self._show(replace(self.layout.view, root=node), None, fit=True)
 
     def toggle(self, place: int) -> None:
         """Fold or unfold a card; on one that stands for small branches, show more of them."""
@@ -50,38 +97,74 @@ class TreeView(QObject):
         n_children, shown = len(self.model.tree.children(node)), int(view.shown[node])
         opens = self.layout.is_remainder(place) or not shown
         if n_children:
-            self._show(view.showing(node, first_showing(n_children, shown) if opens else 0), node)
+            self._show(
+                view.showing(node, first_showing(n_children, shown) if opens else 0), Anchor(node)
+            )
 
     def unfold_to(self, depth: int) -> None:
         nodes = self.model.tree.nodes
-        shown = np.where(nodes["depth"] < depth, nodes["n_children"], np.int32(0))
-        self._show(replace(self.layout.view, shown=shown), None)
+        is_open = nodes["depth"] < nodes["depth"][self.root] + depth
+        self._show(
+            replace(self.layout.view, shown=np.where(is_open, nodes["n_children"], np.int32(0))),
+            None,
+        )
+
+    def reveal(self, node: int) -> None:
+        """Unfold the way to a node, and bring it into sight."""
+        tree, view = self.model.tree, self.layout.view
+        path, shown = tree.path(node), view.shown.copy()
+        for parent, child in pairwise(path):
+            usual = shown[parent] or first_showing(len(tree.children(parent)))
+            shown[parent] = max(usual, self.layout.drafter.standing[child] + 1)
+        self._show(
+            replace(view, shown=shown, root=view.root if view.root in path else 0),
+            Anchor(node, True),
+        )
 
     def turn(self) -> None:
         """Between top down and left to right."""
         self._directions = tuple(set(Direction) - {self.layout.view.direction})
-        self._show(replace(self.layout.view, direction=self._directions[0]), None)
+        self._show(
+            replace(self.layout.view, direction=self._directions[0]), None, fit=self.is_fitting
+        )
 
     def stop(self) -> None:
         """Drop any layout that is under way."""
         self._jobs.cancel(self)
 
-    def _show(self, view: View, anchor: int | None) -> None:
-        drafter = self.layout.drafter
-        if drafter.n_unmeasured(view) <= _MOST_CARDS_AT_ONCE:
-            self.stop()
-            self._replace(drafter.lay_out(view), anchor)
-        else:
-            self._jobs.run(
-                self,
-                f"Laying out {self.name}",
-                lambda progress: drafter.lay_out(view, progress),
-                lambda layout: self._replace(layout, anchor),
+    def _show(self, view: View, anchor: Anchor | None, *, fit: bool = False) -> None:
+        self.is_fitting = fit
+        style, space, directions = self._style, self._space, self._directions
+        kept = self.layout.drafter if style == self._drafted else None
+
+        def work(progress: Progress) -> tuple[Panel, Layout]:
+            panel, (look, test) = self._panel, style
+            if not kept:
+                panel = replace(panel, test=Evidence.of(self.model, test) if test else None)
+            drafter = kept or Drafter(panel, look)
+            if not fit:
+                return panel, drafter.lay_out(view, progress)
+            layout = fitted(drafter, space, directions, view.root)
+            return panel, spaced_out(
+                layout, space / min(max(scale_to_fit(layout, space), 1), largest_fit(space))
             )
 
-    def _replace(self, layout: Layout, anchor: int | None) -> None:
-        self.layout = layout
-        self.laid_out.emit(anchor)
+        def adopt(outcome: tuple[Panel, Layout]) -> None:
+            (self._panel, self.layout), self._drafted, self.is_ready = outcome, style, True
+            self.laid_out.emit(None if fit else anchor)
+
+        if kept and not fit and style[0].detail != "histogram" and _is_quick(kept, view):
+            self.stop()
+            adopt(work(Progress()))
+        else:
+            self._jobs.run(self, "" if fit else f"Laying out {self.name}", work, adopt)
+
+
+def _is_quick(drafter: Drafter, view: View) -> bool:
+    return (
+        int(view.shown.sum()) <= _MOST_CARDS_AT_ONCE
+        and drafter.n_unmeasured(view) <= _MOST_NEW_CARDS_AT_ONCE
+    )
 
 
 class Selection(QObject):

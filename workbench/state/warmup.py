@@ -29,9 +29,9 @@ def _exercise(learner: type[Learner]) -> None:
     model = learner().fit(frame)
     model.predict(frame)
     tree = model.tree
-    shown = tree.sizes.astype(np.int32) * 0
+    shown = np.zeros_like(tree.preorder, np.int32)
     places = np.zeros(1, PLACE)
-    list_places(tree.nodes, shown, shown, 0, places)
+    list_places(tree.nodes, shown, shown, 0, 0, places)
     spread_places(places, 0.0, 0.0)
 
 

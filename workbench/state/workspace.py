@@ -6,10 +6,12 @@ from PySide6.QtCore import QObject
 
 from workbench.core.progress import Progress
 from workbench.learners.catalogue import LEARNERS
+from workbench.state.board import Board
 from workbench.state.compiler import Compiler
 from workbench.state.data import DataState
 from workbench.state.explorer import Explorer
 from workbench.state.exporter import Exporter
+from workbench.state.highlights import Highlights
 from workbench.state.jobs import Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.preferences import Preferences
@@ -29,6 +31,8 @@ class Workspace(QObject):
         self.lineup = Lineup(self)
         self.results = ResultsState(jobs, compiler, self.data, self.lineup)
         self.selection = Selection(self)
+        self.board = Board(jobs, self.results, self.selection)
+        self.highlights = Highlights(self.board, self.selection)
 
 
 def load_everything(compiler: Compiler, progress: Progress) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from workbench.data.schema import Predictor
 from workbench.trees.kernels.layout import EACH_LEVEL, EMPTY, THRESHOLDS
@@ -30,6 +31,11 @@ class Condition:
         return Condition(self.column, low, high, levels, self.is_gap or other.is_gap)
 
 
+# Every rule passes through the top splits, which may have thousands of branches.
+_known: WeakKeyDictionary[Tree, dict[int, list[Condition]]] = WeakKeyDictionary()
+_MOST_KEPT = 20_000
+
+
 def conditions_of_test(tree: Tree, test: int) -> list[tuple[int, Condition]]:
     """Each branch that the test lists, with its condition. Only ranges can be `EMPTY` here."""
     column, kind, start, end = tree.arrays.tests[test].tolist()
@@ -48,6 +54,15 @@ def conditions_of_test(tree: Tree, test: int) -> list[tuple[int, Condition]]:
 
 def child_conditions(tree: Tree, node: int) -> list[Condition]:
     """The condition of each child of a split, in order."""
+    known = _known.setdefault(tree, {})
+    if node not in known:
+        if len(known) > _MOST_KEPT:
+            known.clear()
+        known[node] = _child_conditions(tree, node)
+    return known.get(node) or _child_conditions(tree, node)
+
+
+def _child_conditions(tree: Tree, node: int) -> list[Condition]:
     listed = conditions_of_test(tree, tree.nodes["first_test"][node])
     conditions = [condition for branch, condition in listed if branch != EMPTY]
     if len(conditions) < tree.nodes["n_children"][node]:

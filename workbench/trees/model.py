@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, quoted
+from workbench.data.columns import Kind
 from workbench.data.frames import as_table, with_text_names
 from workbench.data.kernels.layout import Columns
 from workbench.data.matching import match_columns
 from workbench.data.notices import Notice
+from workbench.data.reading.retyping import retyped
 from workbench.data.recipe import Step, replay
 from workbench.data.schema import Predictor, Target
-from workbench.data.table import Table
+from workbench.data.table import STEPS_DONE, Table
 from workbench.trees.nested import as_nested_dict
 from workbench.trees.routing import answers_for
 from workbench.trees.tree import Tree, likeliest
@@ -42,6 +44,8 @@ class Model:
     """Fitted, and only the steps that new rows go through."""
     steps: tuple[str, ...] = ()
     """The whole recipe, in words."""
+    source_kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """Of the raw columns that the recipe reads, which another file may hold as other kinds."""
     source_name: str = ""
     notices: tuple[Notice, ...] = ()
     """The rows and columns that were left out of training."""
@@ -71,7 +75,16 @@ class Model:
 
     def check(self, data: Table | pd.DataFrame) -> list[Notice]:
         """The values that predicting would treat as missing, such as unknown categories."""
-        return self._match(data)[1]
+        return self.match(self.prepared(data))[1]
+
+    @property
+    def importances(self) -> dict[str, float]:
+        """Each used column's share of the impurity that the splits remove, the largest first."""
+        gains = np.bincount(self.tree.asked + 1, self.tree.gains)[1:]
+        order = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains)]
+        return {
+            self.predictors[column].name: float(gains[column] / gains.sum()) for column in order
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The root node, with its children nested in it."""
@@ -81,17 +94,24 @@ class Model:
         leaves = counted(self.n_leaves, "leaf", "leaves")
         return f"<{self.learner} model of {self.target.name!r}, {leaves}>"
 
-    def _match(self, data: Table | pd.DataFrame) -> tuple[Columns, list[Notice]]:
-        if self.recipe or isinstance(data, Table):
-            source = replay(self.recipe, as_table(data).source)
-        else:
-            source = with_text_names(data)
-        tests = self.tree.arrays.tests
-        asked = tests["column"][self.tree.nodes["first_test"][self.tree.is_split]]
-        return match_columns(source, self.predictors, set(asked.tolist()))
+    def prepared(self, data: Table | pd.DataFrame) -> pd.DataFrame:
+        """Raw rows, all of them, after the recipe."""
+        is_done = isinstance(data, pd.DataFrame) and data.attrs.get(STEPS_DONE) == "\n".join(
+            self.steps
+        )
+        if isinstance(data, pd.DataFrame) and (is_done or not self.recipe):
+            return with_text_names(data)
+        raw = as_table(data).source.copy(deep=False)
+        for name, kind in self.source_kinds.items():
+            if name in raw:
+                raw[name] = retyped(raw[name], kind)
+        return replay(self.recipe, raw)
+
+    def match(self, prepared: pd.DataFrame) -> tuple[Columns, list[Notice]]:
+        return match_columns(prepared, self.predictors, set(np.unique(self.tree.asked).tolist()))
 
     def _answers(self, data: Table | pd.DataFrame) -> NDArray[np.float64]:
-        columns, notices = self._match(data)
+        columns, notices = self.match(self.prepared(data))
         for notice in notices:
             warnings.warn(str(notice), DataWarning, stacklevel=3)
         rows = np.arange(columns.codes.shape[1], dtype=np.uint32)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.core.jit import Array
 from workbench.trees.kernels.layout import EMPTY, Stop, TreeArrays
-from workbench.trees.kernels.walks import add_up, order_by_level
+from workbench.trees.kernels.walks import add_up, number_depth_first, order_by_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,26 @@ class Tree:
     def sizes(self) -> NDArray[np.int64]:
         """The nodes in each subtree, its root included."""
         return self.subtree_sums(np.ones((len(self), 1)))[:, 0].astype(np.int64)
+
+    @cached_property
+    def preorder(self) -> NDArray[np.int64]:
+        """Each node's place in a depth-first walk, in which a subtree's nodes are adjacent."""
+        numbers = np.empty(len(self), np.int64)
+        number_depth_first(self.nodes, self.sizes, numbers)
+        return numbers
+
+    @cached_property
+    def asked(self) -> NDArray[np.int32]:
+        """The column of each node's split; -1 for a leaf."""
+        columns = np.append(self.arrays.tests["column"], np.int32(-1))
+        return np.asarray(columns[np.where(self.is_split, self.nodes["first_test"], -1)])
+
+    @cached_property
+    def gains(self) -> NDArray[np.float64]:
+        """By how much each split lowers weight times impurity; 0 for a leaf."""
+        costs = self.nodes["weight"] * self.nodes["impurity"]
+        below = np.bincount(self.nodes["parent"][1:], costs[1:], len(self))
+        return np.asarray(np.maximum(costs - below, 0) * self.is_split)
 
     def children(self, node: int) -> range:
         first = int(self.nodes["first_child"][node])

@@ -100,7 +100,7 @@ def fate(model: Model, node: int, name: str) -> str:
     tree = model.tree
     if not tree.is_split[node]:
         return f"Why it is a leaf in {name}: {why_leaf(model, node)}."
-    column = model.predictors[tree.arrays.tests["column"][tree.nodes["first_test"][node]]]
+    column = model.predictors[tree.asked[node]]
     branches = counted(len(tree.children(node)), "branch", "branches")
     split = f"{name} splits it by {quoted(column.name)} into {branches}."
     return f"{split} {where_gaps_went(model, node) or ''}".strip()

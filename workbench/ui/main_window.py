@@ -107,6 +107,10 @@ class MainWindow(QMainWindow):
             self._early_wish = wish
             self.status.say(meanwhile)
 
+    def _hide_error(self) -> None:
+        if self.banner.property("role") == "error":
+            self.banner.hide()
+
     def _on_open_failed(self, path: Path, failure: Failure) -> None:
         self.show_failure(failure)
         if not failure.details and self.work_area and self.work_area.settings_could_help(path):
@@ -127,12 +131,7 @@ class MainWindow(QMainWindow):
         assert self.work_area
         prepared = self.work_area.workspace.data.current
         table = prepared.table if prepared else None
-        if (
-            table
-            and table is not self._reported_as_outdated
-            and table.is_outdated
-            and self.banner.isHidden()
-        ):
+        if table and table is not self._reported_as_outdated and table.is_outdated:
             self._reported_as_outdated = table
             self.banner.say(
                 f"{table.name} has changed since it was read.",
@@ -173,6 +172,7 @@ class MainWindow(QMainWindow):
         workspace.data.opened.connect(self._on_opened)
         workspace.data.open_failed.connect(self._on_open_failed)
         workspace.data.changed.connect(self.banner.hide)
+        self.work_area.currentChanged.connect(self._hide_error)
         self.work_area.import_requested.connect(self._show_import_settings)
         watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         watch.timeout.connect(self._offer_reload)

@@ -26,7 +26,9 @@ Click a card to read about it below.
 Double-click a card, or click its badge, to unfold or fold it.
 
 Arrow keys move from card to card, and Space unfolds or folds.
-+ and − zoom, 0 shows all that is unfolded, and Home folds the tree to fit again."""
+Enter focuses on a card’s subtree, and Backspace goes back up.
++ and − zoom, and 0 shows all that is unfolded.
+1 to 9 unfold that many levels, and Home folds the tree to fit again."""
 
 
 def add_action(
@@ -37,6 +39,12 @@ def add_action(
     if keys:
         made.setShortcut(QKeySequence(keys))
     return made
+
+
+def add_choice(menu: QMenu, text: str, is_chosen: bool, action: Callable[[], object]) -> None:
+    made = add_action(menu, text, action)
+    made.setCheckable(True)
+    made.setChecked(is_chosen)
 
 
 class Menus:
@@ -56,9 +64,7 @@ class Menus:
         self._stop = add_action(
             self.edit, "&Cancel running work", window.jobs.cancel_visible, "Esc"
         )
-        dark = add_action(self.view, "&Dark theme", self._switch_theme)
-        dark.setCheckable(True)
-        dark.setChecked(window.preferences.theme == "dark")
+        add_choice(self.view, "&Dark theme", window.preferences.theme == "dark", self._switch_theme)
         add_action(
             self.help,
             "&Moving around a tree",

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from workbench.data.samples import SAMPLE_LIST
 from workbench.state.preferences import Preferences
-from workbench.ui.widgets.parts import GAP, ElidedLabel, button, column, framed, label, row
+from workbench.ui.widgets.parts import GAP, ElidedLabel, button, column, empty, framed, label, row
 
 _COLUMNS = 3
 _WIDTH = 1040
@@ -55,8 +55,7 @@ class Welcome(QWidget):
         self._show_recent()
 
     def _show_recent(self) -> None:
-        while (item := self._recent.takeAt(0)) and (widget := item.widget()):
-            widget.deleteLater()
+        empty(self._recent)
         paths = self._preferences.recent_files
         self._fill(self._recent, [(path.name, str(path.parent), path) for path in paths])
         self._recent_heading.setVisible(bool(paths))

@@ -54,7 +54,10 @@ def compare(sign: str, left: Value, right: Value) -> Value:
     if left.sort is Sort.TEXT:
         sides = (pc.utf8_lower(side.text(sign)) for side in (left, right))
         return floats(getattr(pc, _COMPARISONS[sign])(*sides), Sort.TRUTH)
-    return _truth(getattr(np, _COMPARISONS[sign])(left.data, right.data), left, right)
+    # To fifteen digits, as in a spreadsheet, so that 0.1 + 0.2 is 0.3.
+    is_same = np.abs(left.data - right.data) <= 4e-16 * np.abs(left.data) * (left.data % 1 != 0)
+    ours = np.where(is_same, right.data, left.data)
+    return _truth(getattr(np, _COMPARISONS[sign])(ours, right.data), left, right)
 
 
 def contains(whole: Value, part: Value) -> Value:

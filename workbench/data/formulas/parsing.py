@@ -101,6 +101,8 @@ class _Parser:
         while (sign := self._sign()) not in ("not", "negative") and _BINDING.get(sign, -1) >= least:
             self._tokens.pop()
             self.expression(_BINDING[sign] + 1, depth + 1)
+            if _BINDING[sign] == _BINDING["<"] == _BINDING.get(self._sign()):
+                raise InputError("Comparisons cannot be chained; write 1 < x and x < 2.")
             self.program.append(Instruction(Op.CALL, sign, 2))
 
     def expect(self, sign: str) -> None:

@@ -4,7 +4,7 @@ from workbench.data.recipe import Step
 from workbench.data.steps.append import AppendRows
 from workbench.data.steps.balance import Balance
 from workbench.data.steps.bins import Bin, CutIntoBands
-from workbench.data.steps.cells import EditCell
+from workbench.data.steps.cells import EditCell, with_cell
 from workbench.data.steps.columns import Remove, Rename, Retype
 from workbench.data.steps.derived import Compute, DateParts
 from workbench.data.steps.gaps import FillGaps
@@ -29,6 +29,7 @@ __all__ = [
     "Retype",
     "Sample",
     "Step",
+    "with_cell",
 ]
 
 OFFERED: tuple[tuple[type[Step], ...], ...] = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import pandas as pd
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.labels import coded, relabelled, respelt
 from workbench.data.notices import Notice
@@ -56,6 +57,8 @@ class AppendRows(Step):
             for text, names in unmatched.items()
             if names
         ]
+        if matched and (repeats := _repeats(ours, cls(other=other).apply(ours))):
+            texts.append(f"{counted(repeats, 'row')} repeat earlier ones, which flatters scores.")
         notices = tuple(Notice(f"{other.name}: {text}") for text in (*texts, *other.notices))
         return cls(other=other, notices=notices)
 
@@ -76,11 +79,21 @@ class AppendRows(Step):
         numbers = np.append(frame.index, frame.index.max() + 1 + np.arange(len(added)))
         return pd.DataFrame(joined, copy=False).set_axis(numbers)
 
+    @property
+    def files(self) -> Sequence[Path]:
+        return self.other.files
+
     def notices_for(self, target: str) -> Sequence[Notice]:
         return self.notices
 
     def __str__(self) -> str:
         return f"Append the rows of {quoted(self.other.name)}"
+
+
+def _repeats(ours: pd.DataFrame, joined: pd.DataFrame) -> int:
+    """Added rows that the table has already, unless its own rows repeat anyway."""
+    repeats = joined.duplicated().to_numpy()
+    return 0 if repeats[: len(ours)].mean() > 0.05 else int(repeats[len(ours) :].sum())
 
 
 def _matched(theirs: pd.DataFrame, ours: pd.DataFrame) -> dict[str, str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from workbench.core.wording import quoted
 from workbench.data.binning import equal_frequency_cuts, mdl_cuts, shortest_between
 from workbench.data.columns import Kind, Series
 from workbench.data.labels import coded, nominal
+from workbench.data.reading.retyping import typed_value
 from workbench.data.recipe import Step, require_column
 from workbench.data.schema import as_floats, write_number
 
@@ -25,7 +25,12 @@ METHOD = Option(
     "Cut by",
     "The target’s way (Fayyad and Irani’s MDL) cuts only where the classes really differ.",
     str,
-    choices={"frequency": "equal numbers of rows", "width": "equal widths", "mdl": "the target"},
+    choices={
+        "frequency": "equal numbers of rows",
+        "width": "equal widths",
+        "mdl": "the target",
+        "limits": "limits that you type",
+    },
 )
 BINS = Option(
     "Bins",
@@ -33,6 +38,13 @@ BINS = Option(
     int,
     (2, MAX_CLASSES),
     only_when=("method", "frequency", "width"),
+)
+LIMITS = Option(
+    "Limits",
+    "Separated by spaces or semicolons; each belongs to the bin below it.",
+    str,
+    none_means="18; 35; 65",
+    only_when=("method", "limits"),
 )
 
 
@@ -44,6 +56,8 @@ class CutIntoBands(Step):
     kinds = (Kind.NUMERIC,)
 
     limits: tuple[float, ...] = ()
+    are_whole: bool = False
+    """Whether the numbers were, so that labels need not share their ends."""
 
     @classmethod
     def of_equal_size(cls, frame: pd.DataFrame, name: str, n_bands: int) -> Step:
@@ -55,7 +69,8 @@ class CutIntoBands(Step):
     @property
     def labels(self) -> list[str]:
         limits = [_grouped(limit) for limit in self.limits]
-        between = [f"{low} to {high}" for low, high in pairwise(limits)]
+        firsts = [_grouped(limit + self.are_whole) for limit in self.limits]
+        between = [a if a == b else f"{a} to {b}" for a, b in zip(firsts, limits[1:], strict=False)]
         return [f"up to {limits[0]}", *between, f"over {limits[-1]}"] if limits else ["any"]
 
     def change(self, column: Series) -> Any:
@@ -76,12 +91,16 @@ class Bin(Step):
 
     method: str = METHOD.default("frequency")
     bins: int = BINS.default(4)
+    limits: str | None = LIMITS.default(None)
     target: str | None = None
     """The classes to cut by."""
 
     @property
     def learns(self) -> bool:
-        return True
+        return self.method != "limits"
+
+    def varying(self, before: frozenset[str]) -> frozenset[str]:
+        return before.union(self.columns) if self.learns else before
 
     def check(self, frame: pd.DataFrame) -> None:
         super().check(frame)
@@ -105,10 +124,16 @@ class Bin(Step):
             values = as_floats(frame[name])
             known = ~np.isnan(values) & (classes >= 0)
             limits = self._limits(values[known], classes[known]) if known.any() else []
-            steps.append(CutIntoBands(columns=(name,), limits=tuple(limits)))
+            are_whole = not np.any(np.append(values[known], limits) % 1)
+            steps.append(CutIntoBands(columns=(name,), limits=tuple(limits), are_whole=are_whole))
         return steps
 
     def _limits(self, values: NDArray[np.float64], classes: NDArray[np.intp]) -> list[float]:
+        if self.method == "limits":
+            typed = (self.limits or "").replace(";", " ").replace(", ", " ").split()
+            if not typed:
+                raise InputError("Type the limits between the bins.")
+            return sorted({float(typed_value(text, Kind.NUMERIC)) for text in typed})
         if self.method == "width":
             low, width = values.min(), values.max() / self.bins - values.min() / self.bins
             edges = low + width * np.arange(1, self.bins if width else 0)
@@ -119,9 +144,12 @@ class Bin(Step):
         else:
             seen, counts = np.unique(values, return_counts=True)
             cuts = equal_frequency_cuts(counts, self.bins)
-        return [shortest_between(seen[cut], seen[cut + 1]) for cut in cuts]
+        limits = [shortest_between(seen[cut], seen[cut + 1]) for cut in cuts]
+        return limits if np.any(seen % 1) else [float(np.floor(limit)) for limit in limits]
 
     def __str__(self) -> str:
+        if self.method == "limits":
+            return f"Cut {self.named} at {self.limits}"
         if self.method == "mdl":
             return f"Cut {self.named} where {quoted(self.target)} changes"
         return f"Cut {self.named} into {self.bins} bins of {METHOD.choices[self.method]}"

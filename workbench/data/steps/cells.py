@@ -15,7 +15,8 @@ from workbench.core.wording import quoted
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.labels import coded, nominal, respelt
 from workbench.data.reading.retyping import typed_value
-from workbench.data.recipe import Step
+from workbench.data.recipe import Step, StepError
+from workbench.data.steps.columns import Rename
 from workbench.data.table import Table
 
 _MOST_WITNESSES = 40
@@ -50,37 +51,66 @@ class EditCell(Step):
 
     title = "Edit a cell"
     most_columns = 1
+    needs_fixed_labels = True
 
     row: int = 0
     text: str = ""
     witnesses: tuple[tuple[str, Any], ...] = ()
 
-    @classmethod
-    def at(cls, table: Table, position: int, column: str, text: str) -> EditCell:
-        """For the row at `position` of the table's frame. Empty text makes a gap."""
-        row = int(table.row_numbers[position])
-        # What a step has learnt may change with the file, so those columns cannot vouch.
-        learnt = {name for step in table.recipe if step.learns for name in step.columns}
-        names = [name for name in table.columns if name in table.source and name not in learnt]
-        cells = tuple(
-            (name, table.columns[name].iloc[position]) for name in names[:_MOST_WITNESSES]
-        )
-        return cls(columns=(column,), row=row, text=text, witnesses=cells)
-
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
         kind = kind_of(frame[self.columns[0]])
         value = typed_value(self.text, kind) if self.text.strip() else None
-        for candidates in (frame[frame.index == self.row], frame):
-            if len(rows := self._matching(candidates)):
+        # In its old place the cell itself may differ: the file may have been corrected too.
+        others = [(name, cell) for name, cell in self.witnesses if name not in self.columns]
+        in_place = frame[frame.index == self.row]
+        for candidates, witnesses in (
+            (in_place, self.witnesses),
+            (frame, self.witnesses),
+            (in_place, others),
+        ):
+            if len(rows := _matching(candidates, witnesses)) == 1:
                 return [SetCell(columns=self.columns, row=int(rows[0]), value=value)]
-        raise InputError("The row that it changed is no longer there, or has itself changed.")
-
-    def _matching(self, frame: pd.DataFrame) -> pd.Index[Any]:
-        for name, value in self.witnesses:
-            if name in frame:
-                frame = frame[frame[name].isna() if pd.isna(value) else frame[name].isin([value])]
-        return frame.index
+        raise InputError(
+            "The row that it changed is no longer there, or cannot be told from others."
+        )
 
     def __str__(self) -> str:
         value = quoted(self.text) if self.text.strip() else "missing"
         return f"Set {self.named} of row {self.row + 1:,} to {value}"
+
+
+def _matching(frame: pd.DataFrame, witnesses: Sequence[tuple[str, Any]]) -> pd.Index[Any]:
+    for name, value in witnesses:
+        if name in frame:
+            if isinstance(value, str) and kind_of(frame[name]) is Kind.NOMINAL:
+                (value,) = respelt([value], coded(frame[name])[1])
+            frame = frame[frame[name].isna() if pd.isna(value) else frame[name].isin([value])]
+    return frame.index
+
+
+def with_cell(table: Table, position: int, column: str, text: str) -> Table:
+    """Correct a cell of the table's frame; empty text makes a gap.
+
+    The correction goes as early in the recipe as it can, so that the other steps see it.
+    """
+    place, row = len(table.stages), int(table.row_numbers[position])
+    frames = [table.source, *(stage.frame for stage in table.stages)]
+    while place and row in frames[place - 1].index:
+        step, before = table.recipe[place - 1], frames[place - 1]
+        name = step.columns[0] if isinstance(step, Rename) and column not in before else column
+        if (
+            isinstance(step, EditCell)
+            or name not in before
+            or kind_of(before[name]) is not kind_of(frames[place][column])
+        ):
+            break
+        place, column = place - 1, name
+    # What a step has learnt may change with the file, so those columns cannot vouch for the row.
+    learnt = {name for step in table.recipe[:place] if step.learns for name in step.columns}
+    names = [name for name in frames[place] if name in table.source and name not in learnt]
+    cells = tuple((str(name), frames[place].at[row, name]) for name in names[:_MOST_WITNESSES])
+    edit = EditCell(columns=(column,), row=row, text=text, witnesses=cells)
+    try:
+        return table.with_recipe(*table.recipe[:place], edit, *table.recipe[place:])
+    except StepError as error:
+        raise (InputError(error.cause) if error.step is edit else error) from None

@@ -29,6 +29,9 @@ class Remove(Step):
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.drop(columns=list(self.columns), errors="ignore")
 
+    def varying(self, before: frozenset[str]) -> frozenset[str]:
+        return before.difference(self.columns)
+
     def __str__(self) -> str:
         return f"Remove {self.named}"
 
@@ -50,6 +53,11 @@ class Rename(Step):
         others = frame.drop(columns=[str(self.name)], errors="ignore")
         return others.rename(columns={self.columns[0]: self.name})
 
+    def varying(self, before: frozenset[str]) -> frozenset[str]:
+        return frozenset(
+            str(self.name).strip() if name in self.columns else name for name in before
+        )
+
     def __str__(self) -> str:
         return f"Rename {self.named} to {quoted(self.name)}"
 
@@ -58,6 +66,8 @@ class Rename(Step):
 class Retype(Step):
     title = "Change the kind"
     summary = "Reads columns as numbers, categories, dates or text."
+
+    needs_fixed_labels = True
 
     kind: str = KIND.default("nominal")
 

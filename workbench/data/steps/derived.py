@@ -92,22 +92,25 @@ class Compute(Step):
     title = "Add a computed column"
     summary = "Works out a new column from the others, row by row."
     most_columns = 0
+    needs_fixed_labels = True
 
     name: str | None = NAME.default(None)
     formula: str | None = FORMULA.default(None)
 
+    @property
+    def reads(self) -> Sequence[str]:
+        return parse(self.formula or "").columns
+
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
-        inputs = parse(self.formula or "").columns
-        for name in inputs:
+        for name in self.reads:
             require_column(frame, name)
         evaluate(parse(str(self.formula)), frame[:1])
         return [self.with_options(name=require_new_name(frame, self.name))]
 
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         formula = parse(str(self.formula))
-        # It is there already if these rows have been prepared before.
-        if self.name in frame or any(name not in frame for name in formula.columns):
-            return frame
+        if any(name not in frame for name in formula.columns):
+            return frame.drop(columns=[str(self.name)], errors="ignore")
         return _inserted(frame, formula.columns, str(self.name), evaluate(formula, frame))
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ from workbench.core.options import Option
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.notices import Notice
-from workbench.data.reading.retyping import retyped, typed_value
+from workbench.data.reading.retyping import typed_value
 from workbench.data.recipe import Step
 from workbench.data.steps.cells import with_value
 
@@ -35,13 +35,9 @@ VALUE = Option(
 @dataclass(frozen=True, kw_only=True)
 class FillWith(Step):
     value: Any = None
-    kind: Kind = Kind.NUMERIC
 
     def change(self, column: Series) -> Any:
-        gaps = column.isna().to_numpy()
-        if gaps.all():  # An empty column's kind could not be told.
-            column = pd.Series(retyped(column, self.kind), column.index)
-        return with_value(column, gaps, self.value) if kind_of(column) is self.kind else column
+        return with_value(column, column.isna().to_numpy(), self.value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +55,7 @@ class FillGaps(Step):
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
         fillings = {name: self._filling(frame[name]) for name in self.columns}
         return [
-            FillWith(columns=(name,), value=value, kind=kind_of(frame[name]))
+            FillWith(columns=(name,), value=value)
             for name, value in fillings.items()
             if value is not None
         ]

@@ -24,16 +24,12 @@ class EditLevels(Step):
     summary = "Categories that are given the same name merge; an empty name makes them missing."
     kinds = (Kind.NOMINAL,)
     most_columns = 1
+    needs_fixed_labels = True
 
     names: tuple[tuple[str, str], ...] = ()
     """Each level with its new name, in the new order. Levels that are not here follow."""
     rest: str | None = None
     """If given, the name of every level that is not in `names`."""
-
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        # New rows may hold the same labels as numbers or text.
-        (name,) = self.columns
-        return frame.assign(**{name: self.change(frame[name])}) if name in frame else frame
 
     def change(self, column: Series) -> Any:
         codes, levels = coded(column)

@@ -72,6 +72,7 @@ class Filter(Step):
     title = "Filter rows"
     summary = "Keeps or leaves out the rows where a column passes a test."
     most_columns = 1
+    needs_fixed_labels = True
 
     test: str = TEST.default("=")
     value: str | None = VALUE.default(None)
@@ -89,7 +90,10 @@ class Filter(Step):
         kind = kind_of(column)
         if kind in (Kind.NOMINAL, Kind.TEXT) and self.test[0] in "<>" and self.test != "<>":
             raise InputError(f"{self.named} holds words, so it cannot be over or under a value.")
-        sides = value_of(column), value_of(pd.Series([typed_value(str(self.value), kind)]))
+        value = pd.Series([typed_value(str(self.value), kind)])
+        if kind is Kind.DATE and value.equals(value.dt.normalize()):
+            column = column.dt.normalize()  # A day with no time stands for the whole of it.
+        sides = value_of(column), value_of(value)
         answers = contains(*sides) if self.test == "contains" else compare(self.test, *sides)
         return answers.data != 0 if self.test == "<>" else answers.data == 1
 
@@ -102,14 +106,18 @@ class Filter(Step):
 @dataclass(frozen=True, kw_only=True)
 class DropDuplicates(Step):
     title = "Drop duplicate rows"
-    summary = "Of rows that are the same in every column, keeps the first."
-    most_columns = 0
+    summary = "Of rows that are the same in the ticked columns, or else in all, keeps the first."
+
+    def check(self, frame: pd.DataFrame) -> None:
+        if self.columns:
+            super().check(frame)
 
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
-        return [KeepRows(positions=np.flatnonzero(~frame.duplicated().to_numpy()))]
+        repeats = frame.duplicated(list(self.columns) or None).to_numpy()
+        return [KeepRows(positions=np.flatnonzero(~repeats))]
 
     def __str__(self) -> str:
-        return self.title
+        return f"Drop rows that repeat {self.named}" if self.columns else self.title
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -29,10 +29,13 @@ _NEAR, _FAR = 0, 1
 
 
 @Kernel
-def list_places(nodes: Array, shown: Array, standing: Array, root: int, places: Array) -> int:
+def list_places(
+    nodes: Array, shown: Array, standing: Array, root: int, skipped: int, places: Array
+) -> int:
     """List the visible cards level by level, and return how many there are.
 
     `shown` is how many children each node shows; `standing` ranks a node's size among siblings.
+    The root's `skipped` largest children are left out.
     """
     places[0].node, places[0].is_remainder, places[0].parent, places[0].level = root, False, -1, 0
     done, count = 0, 1
@@ -41,7 +44,7 @@ def list_places(nodes: Array, shown: Array, standing: Array, root: int, places: 
         node, n_shown = nodes[place.node], 0 if place.is_remainder else shown[place.node]
         place.first, end = count, node.first_child + node.n_children
         for child in range(node.first_child, end + (n_shown < node.n_children) if n_shown else 0):
-            if child == end or standing[child] < n_shown:
+            if child == end or (0 if done else skipped) <= standing[child] < n_shown:
                 added = places[count]
                 added.node, added.is_remainder = place.node if child == end else child, child == end
                 added.parent, added.level = done, place.level + 1

@@ -37,8 +37,8 @@ from workbench.learners.kernels.layout import WEIGHT, Levels, Search, Work
 from workbench.learners.kernels.thresholds import midpoint, neighbours
 from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 
-_NO_SPLIT = -1.0
-_NEAR_AVERAGE = 1e-3
+NO_SPLIT = -1.0
+NEAR_AVERAGE = 1e-3
 _LARGEST_LEAST_SIDE = 25.0
 
 
@@ -104,13 +104,13 @@ def _rate_numbers(
 def _choose(candidates: Array) -> int:
     total, count = 0.0, 0
     for candidate in candidates:
-        if candidate.gain != _NO_SPLIT and not candidate.many_levels:
+        if candidate.gain != NO_SPLIT and not candidate.many_levels:
             total += candidate.gain
             count += 1
     best_column, best_ratio = -1, 0.0
     for column in range(len(candidates) if count else 0):
         candidate = candidates[column]
-        if candidate.gain >= total / count - _NEAR_AVERAGE and candidate.ratio > best_ratio + SLACK:
+        if candidate.gain >= total / count - NEAR_AVERAGE and candidate.ratio > best_ratio + SLACK:
             best_column, best_ratio = column, candidate.ratio
     return best_column
 
@@ -140,7 +140,7 @@ def grow_c45(
         is_heavy_enough = node.weight >= 2 * min_leaf - SLACK
         for column in range(len(columns.facts)):
             candidate = work.candidates[column]
-            candidate.gain = _NO_SPLIT
+            candidate.gain = NO_SPLIT
             if is_heavy_enough and not is_set(work.cancel_flag):
                 gather(search, columns.codes[column], columns.facts[column].size, rows)
                 if columns.facts[column].kind == LEVELS:

@@ -32,6 +32,7 @@ def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, leve
             find_cut(search, best_gain)
         if state.cut >= 0 and beats(state.gain, best_gain, state.margin):
             best, best_gain = column, state.gain
+            work.candidates[column].gain = state.gain / state.weight
             work.candidates[column].cut, work.candidates[column].flipped = state.cut, False
             node.gap_branch = beats(state.known_weight, 2 * state.low_weight, 0.0)
     if best < 0:

@@ -58,6 +58,7 @@ def grow_id3(
             gain = multiway_gain(search, n_levels) if is_allowed else 0.0
             if beats(gain, best_gain, state.margin):
                 best_column, best_gain = column, gain
+                work.candidates[column].gain = gain / state.weight
         if best_column >= 0:
             n_levels = _tally(columns, work, search, levels, best_column)
             _write_split(columns, tree, work, levels, best_column, n_levels)

@@ -22,3 +22,15 @@ def add_up(nodes: Array, amounts: Array) -> None:
     for index in range(len(nodes) - 1, 0, -1):
         for slot in range(amounts.shape[1]):
             amounts[nodes[index].parent, slot] += amounts[index, slot]
+
+
+@Kernel
+def number_depth_first(nodes: Array, sizes: Array, numbers: Array) -> None:
+    numbers[0] = 0
+    for index in range(len(nodes)):
+        number = numbers[index] + 1
+        for child in range(
+            nodes[index].first_child, nodes[index].first_child + nodes[index].n_children
+        ):
+            numbers[child] = number
+            number += sizes[child]

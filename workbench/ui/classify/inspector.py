@@ -1,46 +1,122 @@
-"""The selected node, in words."""
+"""The selected node: its rule and counts, its fate, the splits weighed, and the arithmetic."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from workbench.core.wording import shortened
-from workbench.state.tree_view import Selection
+from workbench.evaluation.explanation import Explanation, explain
+from workbench.state.tree_view import TreeView
+from workbench.state.workspace import Workspace
 from workbench.trees.words import fate, rule, tally
+from workbench.ui.classify.rows_dialog import show_rows
 from workbench.ui.widgets.legend import ShareBar
 from workbench.ui.widgets.parts import button, column, label, row, scrolling
+from workbench.ui.widgets.tables import ROW_HEIGHT, ListModel, table_view
 
-_HINT = "Click a card to read its rule here. Double-click one to unfold or fold it."
+_HINT = (
+    "Click a card to see its rule, why it is as it is, and where its rows go in the other trees."
+)
+_MOST_SPLITS = 30
 
 
 class Inspector(QFrame):
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self._selection = selection
+        self._workspace, self._selection = workspace, workspace.selection
         self.rule, self.counts = label(role="strong", wrap=True), label(role="muted", wrap=True)
-        self.bar, self.fate = ShareBar(), label(wrap=True)
-        self.copy_button = button("Copy rule", self._copy, "link", "Copy the rule as text.")
-        top = row(self.rule, self.copy_button, grow=self.rule)
-        top.setAlignment(self.copy_button, Qt.AlignmentFlag.AlignTop)
-        scroller = scrolling(
-            column(top, self.counts, self.bar, self.fate, None, margins=(12, 8, 10, 8), gap=6)
+        self.bar, self.fate, self.arithmetic = ShareBar(), label(wrap=True), label(wrap=True)
+        self.splits_model = ListModel(numbers_from=2, muted_columns=(1,))
+        self.splits = table_view(self.splits_model, "Splits considered")
+        self.splits.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.splits.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.buttons = [
+            button("Show rows", self._show_rows, "link", "List the rows that reach this card."),
+            button("Copy rule", self._copy, "link", "Copy the rule as text."),
+            button(
+                "Focus", self._focus, "link", "Show only this card and what is below it (Enter)."
+            ),
+        ]
+        for each in (self.rule, self.arithmetic):
+            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts = (self.rule, self.counts, self.bar, self.fate, self.splits, self.arithmetic)
+        self._scroller = scrolling(column(*parts, None, margins=(12, 8, 10, 4), gap=5))
+        self.setLayout(
+            column(
+                self._scroller,
+                row(*self.buttons, None, margins=(5, 0, 0, 2), gap=2),
+                margins=(1, 1, 1, 1),
+                gap=0,
+            )
         )
-        self.setLayout(column(scroller, margins=(1, 1, 1, 1)))
-        selection.changed.connect(self._refresh)
+        self._selection.changed.connect(self._refresh)
+        workspace.board.look_changed.connect(self._show_words)
         self._refresh()
 
     def _copy(self) -> None:
-        if view := self._selection.tree_view:
-            QGuiApplication.clipboard().setText(rule(view.model, self._selection.node))
+        QGuiApplication.clipboard().setText(rule(self._view.model, self._selection.node))
+
+    def _focus(self) -> None:
+        self._view.focus(self._selection.node)
+
+    def _show_rows(self) -> None:
+        view, node = self._view, self._selection.node
+        title = f"{view.name}: {rule(view.model, node)}"
+        show_rows(
+            self._workspace,
+            title,
+            lambda: view.evidence.rows_of(node)[0],
+            self._workspace.board.shown,
+            self,
+        )
+
+    @property
+    def _view(self) -> TreeView:
+        assert self._selection.tree_view
+        return self._selection.tree_view
 
     def _refresh(self) -> None:
-        view, node = self._selection.tree_view, self._selection.node
-        for widget in (self.rule, self.copy_button, self.bar, self.fate):
+        view, node, board = self._selection.tree_view, self._selection.node, self._workspace.board
+        for widget in (self.rule, self.bar, self.fate, *self.buttons):
             widget.setVisible(view is not None)
+        self._show_explanation(Explanation("", [], []))
+        self._show_words()
+        if view is None:
+            board.drop(self)
+            return
+        self.buttons[2].setEnabled(bool(view.model.tree.is_split[node]))
+        dataset = board.dataset
+        board.ask(
+            self,
+            lambda p: explain(view.learner, dataset, view.evidence, node, p),
+            self._show_explanation,
+        )
+
+    def _show_words(self) -> None:
+        view, node = self._selection.tree_view, self._selection.node
         self.counts.setText(tally(view.model, node) if view else _HINT)
         if view:
             self.rule.setText(shortened(rule(view.model, node), 2000))
-            card = view.layout.drafter.card(view.layout.view, node, is_remainder=False)
-            self.bar.show_shares(card.shares.tolist(), view.model.tree.is_regression)
-            self.fate.setText(fate(view.model, node, view.name))
+            self.bar.show_shares(
+                view.layout.drafter.content.answer([node])[1], view.model.tree.is_regression
+            )
+            mark = view.dress.marks.get(node)
+            self.fate.setText(
+                " ".join([fate(view.model, node, view.name), *(mark.notes if mark else ())])
+            )
+
+    def _show_explanation(self, explanation: Explanation) -> None:
+        splits = explanation.splits[:_MOST_SPLITS]
+        headings = [
+            ("Splits considered", "Each column’s best split here."),
+            ("", ""),
+            (explanation.score_name, "What the learner ranks them by."),
+        ]
+        self.splits_model.show(headings, splits)
+        self.splits.setVisible(bool(splits))
+        self.splits.setFixedHeight(ROW_HEIGHT * (len(splits) + 1) + 4)
+        self.splits.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.splits.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.arithmetic.setText("\n".join(explanation.arithmetic))
+        self.arithmetic.setVisible(bool(explanation.arithmetic))

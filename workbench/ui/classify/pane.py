@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from workbench.core.wording import quoted, shortened
 from workbench.data.schema import Target
-from workbench.drawing.figure import Panel
 from workbench.evaluation.comparison import Result
 from workbench.state.edits import cut_into_bands
 from workbench.state.tree_view import TreeView
 from workbench.state.workspace import Workspace
 from workbench.trees.words import swamped_class, why_single_leaf
+from workbench.ui.canvas.breadcrumb import Breadcrumb
 from workbench.ui.canvas.tree_canvas import TreeCanvas
 from workbench.ui.canvas.zoom_view import ZOOM_STEP
 from workbench.ui.menus import add_action
@@ -25,7 +25,6 @@ from workbench.ui.widgets.parts import (
     button,
     column,
     label,
-    on_right_click,
     row,
     tip,
     tool_button,
@@ -39,7 +38,7 @@ class Pane(QFrame):
     copy_requested = Signal(str)
     maximise_requested = Signal(str)
 
-    def __init__(self, result: Result, target: Target, workspace: Workspace) -> None:
+    def __init__(self, result: Result, workspace: Workspace) -> None:
         super().__init__()
         self.setMinimumWidth(200)
         self.setProperty("role", "panel")
@@ -60,15 +59,7 @@ class Pane(QFrame):
         )
         self.setLayout(self._body)
         if result.refusal:
-            self._offer_bands(target)
-
-    @property
-    def panel(self) -> Panel | None:
-        """What an export needs."""
-        if not (self.result.model and self.canvas):
-            return None
-        score = self.result.scores.headline if self.result.scores else ""
-        return Panel(self.result.model, self.result.name, score, self.canvas.tree_view.layout.view)
+            self._offer_bands(workspace.board.dataset.target)
 
     def show_result(self, result: Result, is_running: bool, is_stale: bool) -> None:
         self.result = result
@@ -78,7 +69,7 @@ class Pane(QFrame):
         )
         self._middle.setEnabled(not is_stale)
         if result.model and not self.canvas:
-            self._add_canvas(TreeView(result.name, result.model, self._workspace.jobs))
+            self._add_canvas(self._workspace.board.views[result.name])
 
     def set_maximised(self, is_maximised: bool) -> None:
         if control := self.buttons.get("maximise"):
@@ -88,17 +79,15 @@ class Pane(QFrame):
             )
 
     def discard(self) -> None:
-        if self.canvas:
-            self.canvas.tree_view.stop()
-            if self._workspace.selection.tree_view is self.canvas.tree_view:
-                self._workspace.selection.select(None)
         self.setParent(None)
         self.deleteLater()
 
     def _add_canvas(self, tree_view: TreeView) -> None:
         canvas = self.canvas = TreeCanvas(tree_view, self._workspace.selection)
         self._middle.hide()
-        self._body.insertWidget(1, canvas, 1)
+        self.breadcrumb = Breadcrumb(tree_view)
+        self._body.insertWidget(1, self.breadcrumb)
+        self._body.insertWidget(2, canvas, 1)
         name = self.result.name
         self.buttons = {
             "out": tool_button("Zoom out", partial(canvas.zoom_by, 1 / ZOOM_STEP), picture="minus"),
@@ -110,17 +99,19 @@ class Pane(QFrame):
             "more": tool_button("More for this tree", picture="more"),
         }
         self._top.addLayout(row(*self.buttons.values(), gap=0))
-        menu = QMenu(self)
-        add_action(menu, "Fold to fit", canvas.fold_to_fit)
-        add_action(menu, "Unfold everything", partial(canvas.unfold_to, tree_view.model.tree.depth))
-        add_action(menu, "Fold to the first split", partial(canvas.unfold_to, 1))
-        add_action(menu, "Turn the tree", canvas.turn)
+        menu, selection = canvas.menu, self._workspace.selection
+        focus = add_action(menu, "Focus on the selected card", canvas.focus_on_selection)
+        menu.aboutToShow.connect(lambda: focus.setEnabled(selection.tree_view is tree_view))
+        add_action(menu, "Fold to fit", tree_view.fold_to_fit)
+        add_action(
+            menu, "Unfold everything", partial(tree_view.unfold_to, tree_view.model.tree.depth)
+        )
+        add_action(menu, "Turn the tree", tree_view.turn)
         menu.addSeparator()
         add_action(menu, "Export this tree…", partial(self.export_requested.emit, name))
         add_action(menu, "Copy as an image", partial(self.copy_requested.emit, name))
         self.buttons["more"].setMenu(menu)
         self.buttons["more"].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        on_right_click(canvas, menu)
         if reason := why_single_leaf(tree_view.model):
             can_balance = swamped_class(tree_view.model) and not tree_view.model.settings["balance"]
             self.remark.say(reason, "note", "Balance" if can_balance else "", self._balance)

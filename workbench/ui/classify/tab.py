@@ -5,19 +5,21 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.drawing.legend import Key
+from workbench.state.exporter import Order
 from workbench.state.workspace import Workspace
 from workbench.ui.classify.chips import ChipBar
+from workbench.ui.classify.details.panel import Details
 from workbench.ui.classify.export_dialog import ExportDialog
 from workbench.ui.classify.inspector import Inspector
 from workbench.ui.classify.invitation import Invitation
 from workbench.ui.classify.panes import Panes
-from workbench.ui.classify.results_table import results_view
+from workbench.ui.classify.view_bar import ViewBar
 from workbench.ui.widgets.banner import Banner
 from workbench.ui.widgets.parts import button, column, combo, framed, label, row, splitter, tip
 from workbench.ui.widgets.tables import ROW_HEIGHT
 
 _FOLD_COUNTS = (10, 5, 3)
-_LOWER_HEIGHT = 5 * ROW_HEIGHT + 14
+_LOWER_HEIGHT = 5 * ROW_HEIGHT + 42
 
 
 class ClassifyTab(QWidget):
@@ -26,7 +28,6 @@ class ClassifyTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._results = workspace, workspace.results
-        self.exporter = workspace.exporter
         self.grow_action = self._action("&Grow and compare", "Ctrl+G")
         self._export_action = self._action("&Export image…", "Ctrl+E")
         self._copy_action = self._action("&Copy trees as an image", "Ctrl+Shift+C")
@@ -44,10 +45,8 @@ class ClassifyTab(QWidget):
         self.verdict, self.stale = label(wrap=True), Banner(closable=False)
         self.verdict.setContentsMargins(2, 0, 0, 0)
         self.panes, self.invitation = Panes(workspace), Invitation(workspace)
-        self.results_view, self.inspector = (
-            results_view(self._results),
-            Inspector(workspace.selection),
-        )
+        self.details, self.inspector = Details(workspace), Inspector(workspace)
+        self.view_bar = ViewBar(workspace)
         self._rows_with_room = 3
         self._lay_out()
 
@@ -58,20 +57,18 @@ class ClassifyTab(QWidget):
         self.panes.export_requested.connect(self._export)
         self.panes.copy_requested.connect(self._copy)
         self.invitation.columns_requested.connect(self.columns_requested)
-        self._results.changed.connect(self._refresh)
+        workspace.board.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def legend_key(self) -> Key | None:
-        panels = self.panes.panels
-        return Key.of(panels[0].model) if panels else None
+        return self._workspace.board.legend_key
 
     def _action(self, text: str, keys: str) -> QAction:
         return QAction(text, self, shortcut=QKeySequence(keys))
 
     def _lay_out(self) -> None:
-        scores = framed(column(self.results_view, margins=(4, 3, 4, 3)))
-        lower = splitter(Qt.Orientation.Horizontal, (scores, 11), (self.inspector, 9))
+        lower = splitter(Qt.Orientation.Horizontal, (self.details, 3), (self.inspector, 2))
         self._trees = splitter(Qt.Orientation.Vertical, (self.panes, 1), (lower, 1))
         self._trees.setCollapsible(0, False)
         self._trees.setStretchFactor(0, 1)
@@ -81,11 +78,14 @@ class ClassifyTab(QWidget):
         self._pages.addWidget(self._trees)
         test_by = row(label("Test by", "muted"), self.folds, margins=(12, 0, 4, 0))
         controls = row(self.chips, test_by, self.grow_button, None, self.export_button)
-        parts = (controls, self.verdict, self.stale, self._pages)
-        self.setLayout(column(*parts, margins=(12, 10, 12, 0), grow=self._pages))
+        status = row(self.verdict, self.stale, self.view_bar, grow=self.verdict)
+        status.setStretchFactor(self.stale, 1)
+        self._status = framed(status, role="")
+        parts = (controls, self._status, self._pages)
+        self.setLayout(column(*parts, margins=(12, 8, 12, 0), gap=6, grow=self._pages))
 
     def _refresh(self) -> None:
-        results, has_trees = self._results, bool(self.panes.panels)
+        results, has_trees = self._results, bool(self._workspace.board.views)
         self._pages.setCurrentWidget(self._trees if results.report else self.invitation)
         for control in (self.grow_action, self.grow_button):
             control.setEnabled(not results.obstacle)
@@ -97,13 +97,16 @@ class ClassifyTab(QWidget):
         self.export_button.setToolTip(
             tip("Save as PNG, SVG or PDF, or copy." if has_trees else "Grow trees first.")
         )
-        if (n_results := len(self.panes.by_name)) > self._rows_with_room:
+        if (
+            n_results := min(len(results.report.results) if results.report else 0, 5)
+        ) > self._rows_with_room:
             upper, lower = self._trees.sizes()
             more = ROW_HEIGHT * (n_results - self._rows_with_room) * bool(lower)
             self._trees.setSizes([upper - more, lower + more])
             self._rows_with_room = n_results
         self.verdict.setText(self._headline())
-        self.verdict.setVisible(results.report is not None and not results.staleness)
+        self._status.setVisible(results.report is not None)
+        self.verdict.setVisible(not results.staleness)
         if results.report and results.obstacle:
             self.stale.say(f"{results.obstacle} The trees below are from before.", "warning")
         elif results.staleness:
@@ -125,12 +128,12 @@ class ClassifyTab(QWidget):
             return f"Growing the trees, then testing them by {report.comparison.plan}…"
         return "Stopped before every tree was tested. Press “Grow and compare” to start again."
 
-    def _remark(self) -> str:
-        return self._results.report.verdict if self._results.report else ""
-
     def _export(self, name: str | None) -> None:
-        ExportDialog(self.exporter, self.panes.panels, self._remark(), name, self).open()
+        ExportDialog(self._workspace, name, self).open()
 
     def _copy(self, name: str | None) -> None:
-        panels = [panel for panel in self.panes.panels if name in (None, panel.name)]
-        self.exporter.copy(panels, "" if name else self._remark(), self.exporter.options)
+        board, exporter = self._workspace.board, self._workspace.exporter
+        panels = [panel for panel in board.panels if name in (None, panel.name)]
+        exporter.copy(
+            Order(panels, exporter.options_for(board.look), "" if name else board.verdict)
+        )

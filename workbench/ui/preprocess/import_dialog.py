@@ -19,7 +19,7 @@ from workbench.ui.widgets.option_form import OptionForm
 from workbench.ui.widgets.parts import button, column, label, row
 from workbench.ui.widgets.tables import fit_columns
 
-_MOST_NOTICES = 5
+_MOST_NOTICES = 9
 _ADVICE = "To change a column’s kind, click its heading in the preview."
 
 

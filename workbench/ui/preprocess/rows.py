@@ -8,9 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QTableView
 
 from workbench.core.wording import counted
-from workbench.data.steps import EditCell
 from workbench.data.table import Table
-from workbench.state.edits import put_step
+from workbench.state.edits import edit_cell
 from workbench.state.workspace import Workspace
 from workbench.ui.widgets.frame_model import FrameModel
 from workbench.ui.widgets.parts import ElidedLabel, column, label, named, row
@@ -29,12 +28,14 @@ class EditableRows(FrameModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        return self.text(index.row(), index.column()) if role == EDIT else super().data(index, role)
+        return (
+            self.exact(index.row(), index.column()) if role == EDIT else super().data(index, role)
+        )
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        if self.table and value != self.text(index.row(), index.column()):
+        if self.table and value != self.exact(index.row(), index.column()):
             position, name = int(self.positions[index.row()]), self.names[index.column()]
-            self._data.edit(put_step(EditCell.at(self.table, position, name, str(value))))
+            self._data.edit(edit_cell(self.table, position, name, str(value)))
         return True
 
 
@@ -96,6 +97,8 @@ class RowsPanel(QFrame):
     def _show(self, positions: NDArray[np.intp]) -> None:
         prepared = self._workspace.data.current
         assert prepared
+        if not np.array_equal(positions, self.model.positions):
+            self.view.selectionModel().clear()  # Else it would mark some other row.
         table = self.model.table = prepared.table
         timed = {each.name for each in prepared.profiles if each.has_times}
         self.model.show_rows(table.columns, positions, table.row_numbers, timed)

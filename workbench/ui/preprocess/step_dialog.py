@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout, QWidget
 
 from workbench.core.wording import shortened
 from workbench.data.columns import Kind, kind_of
@@ -20,7 +20,7 @@ from workbench.ui.menus import add_action
 from workbench.ui.preprocess.pickers import MOST_EDITED_LEVELS, ColumnPicker, LevelEditor
 from workbench.ui.preprocess.preview_dialog import PreviewDialog
 from workbench.ui.widgets.option_form import OptionForm
-from workbench.ui.widgets.parts import Part, button, column, label, literal, row
+from workbench.ui.widgets.parts import Part, button, column, complete_from, label, literal, row
 
 _MOST_IN_A_MENU = 200
 
@@ -118,11 +118,7 @@ class StepDialog(PreviewDialog):
         )
         levels = [label_text(each) for each in found]
         if isinstance(field := self.form.fields.get("value"), QLineEdit):
-            completer = QCompleter(
-                levels, field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive
-            )
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            field.setCompleter(completer)
+            complete_from(field, levels)
             field.setPlaceholderText(shortened(", ".join(levels[:6]), 200) or "a value")
         else:
             self.levels.show_names(names or [(level, level) for level in levels])

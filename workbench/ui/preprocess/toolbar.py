@@ -10,16 +10,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 from workbench.core.wording import counted, quoted, shortened
 from workbench.data.columns import KIND_WORDS, Kind, kind_of
 from workbench.data.recipe import Step
-from workbench.data.steps import OFFERED, AppendRows, Remove, Retype
+from workbench.data.steps import OFFERED, AppendRows, DropDuplicates, Remove, Retype
 from workbench.state import edits
 from workbench.state.choices import ROLES
 from workbench.state.workspace import Workspace
 from workbench.ui.menus import add_action
 from workbench.ui.preprocess.step_dialog import StepDialog
-from workbench.ui.widgets.files import ask_for_table, ask_to_save
+from workbench.ui.widgets.files import ask_for_table, ask_to_save_table
 from workbench.ui.widgets.parts import ElidedLabel, button, row, tip
-
-_FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV", ".arff": "ARFF", ".parquet": "Parquet"}
 
 
 class Toolbar(QWidget):
@@ -133,7 +131,7 @@ class Toolbar(QWidget):
         self._data.edit(edits.put_step(step))
 
     def _new_step(self, kind: type[Step]) -> None:
-        columns = tuple(self._selected[: kind.most_columns])
+        columns = () if kind is DropDuplicates else tuple(self._selected[: kind.most_columns])
         StepDialog(self._workspace, kind(columns=columns), None, self).open()
 
     @property
@@ -148,15 +146,7 @@ class Toolbar(QWidget):
     def _ask_to_save(self) -> None:
         assert self._data.current
         table = self._data.current.table
-        save = partial(self._workspace.exporter.save_table, table)
-        ask_to_save(
-            self,
-            "Save the table",
-            self._folder,
-            f"{Path(table.name).stem} prepared",
-            _FORMATS,
-            save,
-        )
+        ask_to_save_table(self, self._workspace, f"{Path(table.name).stem} prepared", table)
 
 
 def _enable(action: QAction, can: bool, help: str, why_not: str) -> None:

@@ -1,11 +1,19 @@
 """Asking for a file, without blocking the window."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+if TYPE_CHECKING:
+    from workbench.state.exporter import TableSource
+    from workbench.state.workspace import Workspace
 
 _TABLES = ("Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.arff *.parquet)", "All files (*)")
 
@@ -47,6 +55,14 @@ def ask_to_save(
 
     dialog.fileSelected.connect(finish)
     dialog.open()
+
+
+def ask_to_save_table(
+    parent: QWidget, workspace: Workspace, name: str, source: TableSource
+) -> None:
+    formats = {".xlsx": "Excel workbook", ".csv": "CSV", ".arff": "ARFF", ".parquet": "Parquet"}
+    save = partial(workspace.exporter.save_table, source)
+    ask_to_save(parent, "Save the table", workspace.preferences.last_folder, name, formats, save)
 
 
 def _dialog(parent: QWidget, title: str, folder: Path) -> QFileDialog:

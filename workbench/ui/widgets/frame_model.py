@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 
+from workbench.core.wording import rounded
 from workbench.data.cells import CellWriter, cell_writer
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
 from workbench.ui.widgets.tables import DISPLAY, TextModel
+
+_MOST_DECIMALS = 6
 
 
 class FrameModel(TextModel):
@@ -31,7 +34,12 @@ class FrameModel(TextModel):
         timed: Collection[str] = (),
     ) -> None:
         """`numbers` has every row's number as read; `timed`, the dates with times of day."""
-        keeps_place = list(columns) == self.names and len(positions) == self.n_rows
+        kinds = [kind_of(each) for each in columns.values()]
+        keeps_place = (list(columns), kinds, len(positions)) == (
+            self.names,
+            self.kinds,
+            self.n_rows,
+        )
         if not keeps_place:
             self.beginResetModel()
         self._columns, self.positions, self._numbers, self._timed = (
@@ -40,7 +48,7 @@ class FrameModel(TextModel):
             numbers,
             timed,
         )
-        self.names, self.kinds = list(columns), [kind_of(each) for each in columns.values()]
+        self.names, self.kinds = list(columns), kinds
         self.headings = [
             (n, f"{n} ({KIND_WORDS[k]})") for n, k in zip(self.names, self.kinds, strict=True)
         ]
@@ -53,6 +61,25 @@ class FrameModel(TextModel):
             self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
+        """Long fractions are cut short; the tooltip has them whole."""
+        text = self.exact(row, column)
+        is_long = (
+            self.is_number(column)
+            and len(text.partition(".")[2]) > _MOST_DECIMALS
+            and "e" not in text
+        )
+        return (
+            rounded(float(text), max(_MOST_DECIMALS, len(text.partition(".")[0]) + 2)).replace(
+                ",", ""
+            )
+            if is_long
+            else text
+        )
+
+    def explanation(self, row: int, column: int) -> str:
+        return self.exact(row, column)
+
+    def exact(self, row: int, column: int) -> str:
         if column not in self._writers:
             name = self.names[column]
             self._writers[column] = cell_writer(self._columns[name], name in self._timed)

@@ -1,7 +1,7 @@
 """The legend and the class bar, as widgets."""
 
-from collections.abc import Sequence
-
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -38,10 +38,10 @@ class ShareBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(8)
-        self._shares: Sequence[float] = ()
+        self._shares: NDArray[np.float64] = np.zeros(1)
         self._is_regression = False
 
-    def show_shares(self, shares: Sequence[float], is_regression: bool) -> None:
+    def show_shares(self, shares: NDArray[np.float64], is_regression: bool) -> None:
         self._shares, self._is_regression = shares, is_regression
         self.update()
 

@@ -25,6 +25,7 @@ class OptionForm(QWidget):
         self.form = QFormLayout(horizontalSpacing=14, verticalSpacing=6)
         self.error = label(role="danger", wrap=True)
         self._errors: dict[str, str] = {}
+        self._hidden: Collection[str] = ()
         for name, option in value.options().items():
             if len(option.choices) != 1 and name not in hidden:
                 self._add_field(name, option)
@@ -43,6 +44,10 @@ class OptionForm(QWidget):
             elif isinstance(field, QLineEdit):
                 with QSignalBlocker(field):
                     field.setText("" if setting is None else str(setting))
+        self._refresh()
+
+    def hide_fields(self, names: Collection[str]) -> None:
+        self._hidden = names
         self._refresh()
 
     def suggest(self, name: str, values: Sequence[str]) -> None:
@@ -88,7 +93,7 @@ class OptionForm(QWidget):
     def _refresh(self) -> None:
         for name, field in self.fields.items():
             set_role(field, "invalid" if name in self._errors else "")
-            self.form.setRowVisible(field, self.value.applies(name))
+            self.form.setRowVisible(field, self.value.applies(name) and name not in self._hidden)
         errors = [text for name, text in self._errors.items() if self.value.applies(name)]
         self.error.setText(" ".join(errors))
         self.error.setVisible(bool(errors))

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QComboBox,
+    QCompleter,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -138,6 +140,21 @@ def offer(box: QComboBox, names: Sequence[str], current: str | None) -> None:
             box.fontMetrics().horizontalAdvance(max(names, key=len, default="")[:60]) + 40
         )
     box.setCurrentIndex(box.findData(current))
+
+
+def complete_from(field: QLineEdit, texts: Sequence[str]) -> None:
+    """Suggest those that hold what is typed."""
+    if old := field.completer():
+        old.deleteLater()
+    completer = QCompleter(list(texts), field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    field.setCompleter(completer)
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) and (widget := item.widget()):
+        widget.hide()
+        widget.deleteLater()
 
 
 def on_right_click(widget: QWidget, menu: QMenu) -> None:

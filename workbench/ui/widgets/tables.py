@@ -1,6 +1,6 @@
 """Tables of text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -8,19 +8,20 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.core.wording import shortened
+from workbench.drawing.theme import font
 from workbench.ui.style import current_theme
 from workbench.ui.widgets.parts import named, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-ROW_HEIGHT = 26
+ROW_HEIGHT = 24
 _LONGEST_SHOWN = 300
 _COLUMNS_FITTED, _ROWS_FITTED, _LONGEST_FITTED = 60, 40, 40
 
 # Looked up once: Qt asks for every role of every cell, and comparing enums is slow.
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 FOREGROUND, CHECKED = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.CheckStateRole.value
-EDIT = Qt.ItemDataRole.EditRole.value
+EDIT, _FONT = Qt.ItemDataRole.EditRole.value, Qt.ItemDataRole.FontRole.value
 ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
@@ -75,6 +76,42 @@ class TextModel(QAbstractTableModel):
         return text if role == DISPLAY else tip(help) if role == TOOLTIP else None
 
 
+class ListModel(TextModel):
+    """Cells that are text already."""
+
+    def __init__(
+        self, numbers_from: int | None = None, muted_columns: Collection[int] = ()
+    ) -> None:
+        super().__init__()
+        self._numbers_from, self._muted_columns = numbers_from, muted_columns
+        self._cells: Sequence[Sequence[str]] = ()
+        self._bold: Sequence[bool] = ()
+
+    def show(
+        self,
+        headings: Sequence[tuple[str, str]],
+        cells: Sequence[Sequence[str]],
+        bold: Sequence[bool] = (),
+    ) -> None:
+        self.beginResetModel()
+        self.headings, self._cells, self.n_rows, self._bold = headings, cells, len(cells), bold
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        return self._cells[row][column]
+
+    def is_number(self, column: int) -> bool:
+        return self._numbers_from is not None and column >= self._numbers_from
+
+    def is_muted(self, row: int, column: int) -> bool:
+        return column in self._muted_columns
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == _FONT and self._bold and self._bold[index.row()] and index.column() == 0:
+            return font(13, bold=True)
+        return super().data(index, role)
+
+
 def table_view(model: TextModel, name: str) -> QTableView:
     view = named(QTableView(showGrid=False, wordWrap=False), name)
     view.setTabKeyNavigation(False)
@@ -117,3 +154,14 @@ def sortable(view: QTableView, on_sort: Callable[[int, bool], None]) -> None:
         )
 
     header.sectionClicked.connect(lambda _: sort())
+
+
+def stretch_column(view: QTableView, column: int, least: int = 0) -> None:
+    """Whenever the table is filled, fit the other columns and give this one the rest."""
+
+    def share_width() -> None:
+        if view.model().columnCount():
+            fit_columns(view, least)
+            view.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    view.model().modelReset.connect(share_width)

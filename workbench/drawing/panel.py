@@ -1,0 +1,36 @@
+"""One tree as it is to be drawn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
+from workbench.trees.evidence import Evidence
+from workbench.trees.model import Model
+
+if TYPE_CHECKING:
+    from workbench.drawing.layout import View
+
+
+@dataclass(frozen=True)
+class Panel:
+    model: Model
+    name: str
+    score: str = ""
+    view: View | None = None
+    """How the tree is unfolded on screen, if it is there."""
+    root: int = 0
+    training: Evidence | None = None
+    test: Evidence | None = None
+
+    def at_branch(self, steps: str | None) -> Panel:
+        """`steps` counts branches from 1 at each level, as in '2.1'."""
+        node = self.root
+        for step in (steps or "").replace(",", ".").split(".") if steps else ():
+            children = self.model.tree.children(node)
+            if not step.strip().isdecimal() or not 1 <= int(step) <= len(children):
+                raise InputError(f"The {self.name} tree has no branch {quoted(steps)}.")
+            node = children[int(step) - 1]
+        return replace(self, root=node)

@@ -1,0 +1,96 @@
+"""Where two trees answer differently on held-out rows, and which is right there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.progress import Progress
+from workbench.data.dataset import Dataset, Rows
+from workbench.data.schema import Target, Task
+from workbench.evaluation.comparison import Result
+from workbench.learners.cart import CART
+from workbench.learners.growth import Training
+from workbench.trees.evidence import Evidence
+from workbench.trees.model import Model
+from workbench.trees.tree import likeliest
+from workbench.trees.words import rule
+
+APART = 0.25
+"""Numbers differ when they are further apart than this many of the target's standard deviations."""
+_MOST_SEGMENTS = 4
+_LEAST_LIFT = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    pair: tuple[Result, Result]
+    rule: str
+    """Empty for all rows."""
+    n_rows: int
+    differing: Rows
+    wins: tuple[int, int]
+    """On how many of the differing rows each tree is right, or in regression the nearer."""
+
+
+def disagreements(results: Sequence[Result], dataset: Dataset, progress: Progress) -> list[Segment]:
+    """For each pair of scored results: all rows, then the segments where they differ most."""
+    segments = []
+    for pair in combinations([each for each in results if each.scores], 2):
+        segments += _segments(pair, dataset, progress)
+    return segments
+
+
+def _segments(pair: tuple[Result, Result], dataset: Dataset, progress: Progress) -> list[Segment]:
+    (first, second), model = (each.scores for each in pair), pair[0].model
+    assert first and second and model
+    if dataset.target.classes:
+        differs = likeliest(first.answers) != likeliest(second.answers)
+    else:
+        differs = (
+            np.abs(first.answers - second.answers)[:, 0] > APART * dataset.targets.numbers.std()
+        )
+
+    def segment(text: str, rows: Rows) -> Segment:
+        differing = rows[differs[rows]]
+        lead = second.losses[differing] - first.losses[differing]
+        return Segment(
+            pair, text, len(rows), differing, (int(np.sum(lead > 0)), int(np.sum(lead < 0)))
+        )
+
+    whole = segment("", dataset.all_rows)
+    if not 0 < len(whole.differing) < dataset.n_rows:
+        return [whole]
+    evidence = _where(differs, dataset, model, progress)
+    rates = evidence.tree.answers[:, 1]
+    leaves = np.flatnonzero(
+        ~evidence.tree.is_split & (rates >= min(_LEAST_LIFT * rates[0], (1 + rates[0]) / 2))
+    )
+    parts = [
+        segment(rule(evidence.model, leaf), evidence.rows_of(leaf)[0]) for leaf in leaves.tolist()
+    ]
+    return [whole, *sorted(parts, key=lambda part: -len(part.differing))[:_MOST_SEGMENTS]]
+
+
+def _where(
+    differs: NDArray[np.bool_], dataset: Dataset, like: Model, progress: Progress
+) -> Evidence:
+    """A small tree that predicts disagreement puts its segments into words."""
+    target = Target("Differs", Task.CLASSIFY, (False, True))
+    targets = dataset.targets._replace(
+        classes=differs.astype(np.uint32), weights=np.ones(len(differs))
+    )
+    learner = CART(
+        max_depth=3,
+        min_leaf=max(5, len(differs) // 100),
+        alpha=0.002 * differs.mean(),
+        surrogates=0,
+    )
+    tree = learner.learn(
+        Training(replace(dataset, target=target), targets, dataset.all_rows, progress)
+    )
+    return Evidence(replace(like, trees=(tree,), target=target), dataset.columns, targets)

@@ -1,0 +1,84 @@
+"""Why a node is as it is: the splits that were weighed, and the arithmetic."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, shortened
+from workbench.data.dataset import Dataset
+from workbench.learners.base import Learner, TreeLearner
+from workbench.learners.candidates import Candidate, candidates_at
+from workbench.trees.arithmetic import criterion_name, score_text, worked_out
+from workbench.trees.branches import child_conditions
+from workbench.trees.evidence import Evidence
+from workbench.trees.model import Model
+from workbench.trees.words import caption
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score_name: str
+    splits: list[tuple[str, str, str]]
+    """Each column's best split in words, a remark, and its score; the best first."""
+    arithmetic: list[str]
+
+
+def explain(
+    learner: Learner, dataset: Dataset, evidence: Evidence, node: int, progress: Progress
+) -> Explanation:
+    model, tree, found = evidence.model, evidence.tree, []
+    if isinstance(learner, TreeLearner) and tree.nodes["impurity"][node] > 0:
+        training = learner.weighted(learner.training_for(dataset, dataset.all_rows, progress))
+        found = candidates_at(learner, training, *evidence.rows_of(node))
+    by_ratio = any(each.score != each.gain for each in found)
+    chosen = next((each for each in found if each.column == tree.asked[node]), None)
+    splits = [
+        (_in_words(model, each), _remark(each, chosen), score_text(model, each.score))
+        for each in found
+    ]
+    arithmetic = worked_out(model, node) + (_adjustments(model, node, chosen) if chosen else [])
+    if chosen and chosen.score < found[0].score * (1 - 1e-5):
+        arithmetic.append(
+            "Pruning raised this split from further down, so it need not rank first here."
+        )
+    name = {"Entropy": "Information gain"}.get(
+        criterion_name(model), f"{criterion_name(model)} gain"
+    )
+    return Explanation("Gain ratio" if by_ratio else name, splits, arithmetic)
+
+
+def _in_words(model: Model, candidate: Candidate) -> str:
+    conditions = child_conditions(candidate.stump, 0)
+    if len(conditions) == 2:
+        return caption(conditions[0], model.predictors)
+    name = shortened(model.predictors[candidate.column].name, 60)
+    return f"{name}, {counted(len(conditions), 'branch', 'branches')}"
+
+
+def _remark(candidate: Candidate, chosen: Candidate | None) -> str:
+    remarks = {
+        "chosen": candidate is chosen,
+        "tied": candidate.is_tied,
+        "gain below average": not candidate.is_eligible,
+    }
+    return ", ".join(text for text, applies in remarks.items() if applies)
+
+
+def _adjustments(model: Model, node: int, chosen: Candidate) -> list[str]:
+    """From the plain gain to the score that the learner ranks by."""
+    facts, lines = model.tree.nodes[node], []
+    gain = score_text(model, chosen.gain)
+    if abs(model.tree.gains[node] / facts["weight"] - chosen.gain) > 1e-9 * facts["impurity"]:
+        has_price = chosen.score != chosen.gain and not model.predictors[chosen.column].levels
+        reasons = ["without the rows that lack the column"] * bool(facts["gap_rows"])
+        reasons += ["less the price of naming a cut (MDL)"] * has_price
+        lines.append(
+            f"Gain, {' and '.join(reasons) or 'of this column’s best split here'} = {gain}"
+        )
+    if chosen.score != chosen.gain:
+        information, ratio = (
+            score_text(model, x) for x in (chosen.gain / chosen.score, chosen.score)
+        )
+        lines.append(f"Gain ratio = {gain} / {information} (split information) = {ratio}")
+    return lines

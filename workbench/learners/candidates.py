@@ -1,0 +1,60 @@
+"""The splits that a learner weighed at a node, found again by running it on each column alone."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.dataset import Rows
+from workbench.learners.base import TreeLearner
+from workbench.learners.growth import Training
+from workbench.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Candidate:
+    column: int
+    stump: Tree
+    gain: float
+    """As the learner reckons it, per unit of the node's weight."""
+    score: float
+    """What it ranks by: the gain, or the gain ratio."""
+    is_eligible: bool = True
+    is_tied: bool = False
+
+
+def candidates_at(
+    learner: TreeLearner, training: Training, rows: Rows, shares: NDArray[np.float64]
+) -> list[Candidate]:
+    """For the node that holds these shares of these rows. The best comes first."""
+    weights = np.zeros_like(training.targets.weights)
+    weights[training.rows] = training.targets.weights[training.rows]
+    weights[rows] *= shares
+    rows = rows[weights[rows] > 0]
+    grower = replace(
+        learner.grower_for(training), targets=training.targets._replace(weights=weights)
+    )
+    tried = [grower.try_column(column, rows) for column in range(len(training.dataset.predictors))]
+    facts = np.array([fact for _, fact in tried])
+    eligible = learner.eligible(facts)
+    found = [
+        Candidate(
+            column,
+            learner.readable(stump, training),
+            fact["gain"],
+            fact["ratio"] or fact["gain"],
+            eligible[column],
+        )
+        for column, (stump, fact) in enumerate(tried)
+        if len(stump) > 1
+    ]
+    found.sort(key=lambda each: (not each.is_eligible, -float(f"{each.score:.9g}")))
+    ties = [math.isclose(a.score, b.score, rel_tol=1e-9) for a, b in pairwise(found)]
+    return [
+        replace(each, is_tied=any(ties[max(place - 1, 0) : place + 1]))
+        for place, each in enumerate(found)
+    ]

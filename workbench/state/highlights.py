@@ -1,0 +1,111 @@
+"""What lights up across the panes: a node's rows, one row's path, or a column's splits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Signal
+
+from workbench.data.dataset import Rows
+from workbench.state.board import Board
+from workbench.state.tree_view import Selection, TreeView
+from workbench.trees.paths import Path, path_of
+
+Glows = dict[TreeView, NDArray[np.float64]]
+_GLOW = "glow"
+
+
+class Highlights(QObject):
+    traced = Signal()
+    """One row's values, and its `paths`, have changed."""
+
+    def __init__(self, board: Board, selection: Selection) -> None:
+        super().__init__(board.parent())
+        self._board, self._selection = board, selection
+        self.values: NDArray[np.float64] | None = None
+        self.paths: dict[str, Path] = {}
+        self._search, self._times_sought = "", 0
+        self._views: list[TreeView] = []
+        selection.changed.connect(self._follow_selection)
+        board.changed.connect(self._follow_board)
+
+    def light_rows(self, rows: Rows) -> None:
+        self._selection.select(None)
+        views = list(self._board.views.values())
+        self._light(lambda: {view: view.evidence.spread_of(rows) for view in views})
+
+    def trace_row(self, row: int) -> None:
+        columns = self._board.dataset.columns
+        self.trace(columns.values[np.arange(len(columns.codes)), columns.codes[:, row]])
+
+    def trace(self, values: NDArray[np.float64] | None) -> None:
+        """A number or level for each predictor, NaN where it is missing; None for no row."""
+        self._selection.select(None)
+        self._board.drop(_GLOW)
+        self.values, self.paths = values, {}
+        for view in self._board.views.values():
+            path = None if values is None else path_of(view.model, values)
+            view.wear(glow=path.shares if path else None)
+            if path:
+                self.paths[view.name] = path
+                view.reveal(path.node)
+        self.traced.emit()
+
+    def search(self, text: str) -> int:
+        """Outline the branches on columns whose name holds `text`, and count their splits."""
+        self._search, self._times_sought, n_splits = text.strip().casefold(), 0, 0
+        for view in self._board.views.values():
+            tree, asks = view.model.tree, self._asks(view)
+            found = np.append(False, asks[tree.nodes["parent"][1:]])
+            below = tree.subtree_sums(found[:, None])[:, 0] > 0
+            view.wear(found=found if self._search else None, found_below=below)
+            n_splits += int(asks.sum())
+        return n_splits
+
+    def seek_next(self) -> None:
+        """Bring each tree's next match into sight, those with most rows first."""
+        for view in self._board.views.values():
+            tree, splits = view.model.tree, np.flatnonzero(self._asks(view))
+            if len(splits):
+                order = np.argsort(-tree.nodes["rows"][splits], kind="stable")
+                view.reveal(tree.children(splits[order[self._times_sought % len(splits)]]).start)
+        self._times_sought += 1
+
+    def _asks(self, view: TreeView) -> NDArray[np.bool_]:
+        names = (each.name.casefold() for each in view.model.predictors)
+        matches = [bool(self._search) and self._search in name for name in names]
+        return np.array([*matches, False])[view.model.tree.asked]
+
+    def _follow_board(self) -> None:
+        if self._views != list(self._board.views.values()):
+            self._views = list(self._board.views.values())
+            self._follow_selection()
+            if self._search:
+                self.search(self._search)
+
+    def _follow_selection(self) -> None:
+        source, node = self._selection.tree_view, self._selection.node
+        others = [view for view in self._board.views.values() if view is not source]
+
+        def spread() -> Glows:
+            assert source
+            rows, shares = source.evidence.rows_of(node)
+            return {view: view.evidence.spread_of(rows, shares) for view in others}
+
+        self._light(spread if source and node else None)
+
+    def _light(self, work: Callable[[], Glows] | None) -> None:
+        if self.values is not None:
+            self.values, self.paths = None, {}
+            self.traced.emit()
+        if work:
+            self._board.ask(_GLOW, lambda _: work(), self._wear)
+        else:
+            self._board.drop(_GLOW)
+            self._wear({})
+
+    def _wear(self, glows: Glows) -> None:
+        for view in self._board.views.values():
+            view.wear(glow=glows.get(view))

@@ -1,0 +1,135 @@
+"""A tree as rules, and its leaves as a table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, percent
+from workbench.trees.model import Model
+from workbench.trees.tree import likeliest
+from workbench.trees.words import mean_and_spread, rule
+
+FEWEST_TRUSTED_ROWS = 10
+
+
+def class_of_interest(model: Model, name: str | None = None) -> int:
+    """The named class; else the rarer of two, or the first of many."""
+    names, weights = model.target.class_names, model.tree.arrays.values[0]
+    if name in names:
+        return names.index(name)
+    present = np.flatnonzero(weights)[::-1]
+    return (
+        int(present[weights[present].argmin()] if len(present) == 2 else present[-1])
+        if names
+        else 0
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """From the highest rate of one class, or the highest mean, down. On the training rows."""
+
+    model: Model
+    label: int
+    nodes: NDArray[np.intp]
+    rows: NDArray[np.float64]
+    rates: NDArray[np.float64]
+    lifts: NDArray[np.float64]
+    covered: NDArray[np.float64]
+    """The share of all rows in this leaf and those above it."""
+    gains: NDArray[np.float64]
+    """The share of the class, or of the target's total, in this leaf and those above it."""
+
+    @classmethod
+    def of(cls, model: Model, label: int) -> Leaves:
+        tree = model.tree
+        nodes = np.flatnonzero(~tree.is_split)
+        nodes = nodes[
+            np.lexsort((-tree.nodes["rows"][nodes], -tree.answers[nodes, label].round(12)))
+        ]
+        rates, weights = tree.answers[nodes, label], tree.nodes["weight"][nodes]
+        overall = tree.answers[0, label] if rates.min() >= 0 and rates.max() > 0 else np.nan
+        covered, gains = (
+            np.cumsum(weights) / weights.sum(),
+            np.cumsum(weights * rates) / weights.sum(),
+        )
+        return cls(
+            model,
+            label,
+            nodes,
+            tree.nodes["rows"][nodes],
+            rates,
+            rates / overall,
+            covered,
+            gains / overall,
+        )
+
+    @property
+    def rate_name(self) -> str:
+        names = self.model.target.class_names
+        return f"Rate of {names[self.label]}" if names else "Mean"
+
+    def as_frame(self, progress: Progress) -> pd.DataFrame:
+        rules = []
+        for done, node in enumerate(self.nodes.tolist()):
+            progress.report(done / len(self.nodes), "Writing the rules")
+            rules.append(rule(self.model, node))
+        figures = {"Rows": self.rows, self.rate_name: self.rates, "Lift": self.lifts}
+        figures |= {"Cumulative rows": self.covered, "Cumulative gain": self.gains}
+        tiny = np.where(self.rows < FEWEST_TRUSTED_ROWS, "yes", "no")
+        return pd.DataFrame({"Rule": rules, **figures, "Too few rows": tiny})
+
+
+def rules_by_leaf(model: Model, most: int | None = None) -> str:
+    """A line for each leaf, the largest first."""
+    tree, names = model.tree, model.target.class_names
+    leaves = _largest_first(model, ~tree.is_split)
+    lines = []
+    for node in leaves[:most]:
+        rows = counted(tree.nodes["rows"][node], "row")
+        if names:
+            best = int(likeliest(tree.answers[node]))
+            outcome = f"{names[best]}  ({_support(model, node, best)})"
+        else:
+            mean = mean_and_spread(model, tree.answers[node, 0], tree.nodes["impurity"][node])
+            outcome = f"{mean}  ({rows})"
+        lines.append(f"If {rule(model, node)}, then {outcome}" if node else f"Always {outcome}")
+    return "\n".join([*lines, *_left_unsaid(leaves, most)])
+
+
+def rules_by_class(model: Model, most: int | None = None) -> str:
+    """'Yes when A or B or C'. A branch whose leaves all give one answer is one rule."""
+    tree, best, parts = model.tree, likeliest(model.tree.answers), []
+    for label, name in enumerate(model.target.class_names):
+        is_all = tree.subtree_sums((~tree.is_split & (best != label))[:, None])[:, 0] == 0
+        if is_all[0]:
+            return f"Always {name}  ({_support(model, 0, label)})"
+        if nodes := _largest_first(model, is_all & ~is_all[tree.nodes["parent"].clip(0)]):
+            lines = [
+                f"{rule(model, node)}  ({_support(model, node, label)})" for node in nodes[:most]
+            ]
+            parts.append(
+                f"{name} when\n       " + "\n  or  ".join([*lines, *_left_unsaid(nodes, most)])
+            )
+    return "\n\n".join(parts)
+
+
+def _largest_first(model: Model, chosen: NDArray[np.bool_]) -> list[int]:
+    nodes = np.flatnonzero(chosen)
+    return [
+        int(node) for node in nodes[np.argsort(-model.tree.nodes["rows"][nodes], kind="stable")]
+    ]
+
+
+def _support(model: Model, node: int, label: int) -> str:
+    rows = counted(model.tree.nodes["rows"][node], "row")
+    return f"{percent(model.tree.answers[node, label])} of {rows}"
+
+
+def _left_unsaid(nodes: list[int], most: int | None) -> list[str]:
+    return [f"… {counted(len(nodes) - most, 'smaller rule')}"] if most and len(nodes) > most else []
