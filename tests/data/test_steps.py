@@ -350,3 +350,20 @@ def test_new_rows_are_read_as_the_kinds_that_the_steps_expect():
         True,
     ]
     assert model.predict(table.frame[5:]).tolist() == frame.y[5:].tolist()
+
+
+def test_steps_follow_the_files_way_of_writing(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        'day,n,code\n13/01/2024,"1,5",1.250\n14/01/2024,-999,x\n15/01/2024,"2,5",y\n'
+    )
+    (tmp_path / "b.csv").write_text('day,n,code\n01/04/2024,"1,250",z\n02/04/2024,-999,z\n')
+    table = wb.read_table(tmp_path / "a.csv", missing=["-999"])
+    joined = table.then(steps.AppendRows.from_file(tmp_path / "b.csv", table))
+    assert cells(joined.frame.n) == [1.5, None, 2.5, 1.25, None]
+    assert len(joined.then(steps.Filter(columns="day", value="01/04/2024")).frame) == 1
+    assert joined.frame.day[3].month == 4
+    assert table.then(steps.Retype(columns="code", kind="numeric")).frame.code[0] == 1250
+    with pytest.raises(wb.InputError, match="two ways"):
+        steps.with_cell(table, 0, "n", "1.250")
+    with pytest.raises(wb.InputError, match="read from it"):
+        wb.save_table(joined, tmp_path / "b.csv")

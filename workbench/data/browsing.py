@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.habits import Habits
 from workbench.data.labels import coded
 from workbench.data.reading.grid import text_of
 from workbench.data.reading.retyping import typed_value
@@ -25,7 +26,7 @@ def listed_rows(
         found = np.zeros(len(rows), np.bool_)
         for column in table.columns.values():
             progress.check()
-            found |= _matches(column, search)
+            found |= _matches(column, search, table.habits)
         rows = rows[found]
     if sort_by in table.columns:
         keys = pa.array(_keys(table.columns[str(sort_by)]), from_pandas=True).take(rows)
@@ -34,12 +35,12 @@ def listed_rows(
     return rows
 
 
-def _matches(column: Series, search: str) -> NDArray[np.bool_]:
+def _matches(column: Series, search: str, habits: Habits) -> NDArray[np.bool_]:
     """Words and dates match on any part; numbers, on their value."""
     kind = kind_of(column)
     if kind is Kind.NUMERIC:
         try:
-            return np.asarray(as_floats(column) == typed_value(search, kind))
+            return np.asarray(as_floats(column) == typed_value(search, kind, habits))
         except InputError:
             return np.zeros(len(column), np.bool_)
     if kind is Kind.NOMINAL:
@@ -49,7 +50,7 @@ def _matches(column: Series, search: str) -> NDArray[np.bool_]:
         ]
     if kind is Kind.DATE and search.strip("0123456789-: "):
         try:
-            return np.asarray(column.dt.normalize() == typed_value(search, kind))
+            return np.asarray(column.dt.normalize() == typed_value(search, kind, habits))
         except InputError:
             return np.zeros(len(column), np.bool_)
     return np.asarray(

@@ -9,6 +9,8 @@ class Notice:
 
     text: str
     column: str | None = None
+    is_guess: bool = False
+    """Whether the file would have fitted another decimal mark or date order as well."""
 
     def __str__(self) -> str:
         return self.text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,6 +15,7 @@ from workbench.core.errors import InputError
 from workbench.core.options import Configurable
 from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
+from workbench.data.habits import PLAIN_HABITS, Habits
 from workbench.data.notices import Notice
 
 
@@ -35,6 +36,8 @@ class Step(Configurable):
     """Whether it goes by labels, and so cannot follow a step whose labels vary with the rows."""
 
     columns: tuple[str, ...] = ()
+    habits: Habits = field(default=PLAIN_HABITS, repr=False)
+    """The table's own, filled in when the step is fitted."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -120,7 +123,9 @@ def require_new_name(frame: pd.DataFrame, name: str | None) -> str:
     return name
 
 
-def run(source: pd.DataFrame, recipe: Sequence[Step], known: Sequence[Stage]) -> tuple[Stage, ...]:
+def run(
+    source: pd.DataFrame, habits: Habits, recipe: Sequence[Step], known: Sequence[Stage]
+) -> tuple[Stage, ...]:
     """Stages that are `known` from the same source are used for as long as the steps agree."""
     stages: list[Stage] = []
     for step, stage in zip(recipe, known, strict=False):
@@ -130,7 +135,7 @@ def run(source: pd.DataFrame, recipe: Sequence[Step], known: Sequence[Stage]) ->
     for step in recipe[len(stages) :]:
         try:
             varying = stages[-1].varying if stages else frozenset()
-            stages.append(_stage(step, stages[-1].frame if stages else source, varying))
+            stages.append(_stage(step, stages[-1].frame if stages else source, habits, varying))
         except InputError as error:
             raise StepError(len(stages), step, str(error)) from error
     return tuple(stages)
@@ -142,14 +147,14 @@ class StepError(InputError):
         self.step, self.cause = step, cause
 
 
-def _stage(step: Step, before: pd.DataFrame, varying: frozenset[str]) -> Stage:
+def _stage(step: Step, before: pd.DataFrame, habits: Habits, varying: frozenset[str]) -> Stage:
     step.check(before)
     if step.needs_fixed_labels and (names := varying.intersection(step.reads)):
         raise InputError(
             f"The bins of {quoted(min(names))} move with the rows, in each test and on reloading. "
             "Cut it at limits that you type, or do this before cutting it."
         )
-    fitted = step.fit(before)
+    fitted = step.with_options(habits=habits).fit(before)
     after = replay(fitted, before)
     if after.empty:
         raise InputError(f"It would leave no {'columns' if len(after) else 'rows'}.")

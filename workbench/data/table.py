@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.data.columns import Series
+from workbench.data.habits import Habits
 from workbench.data.notices import Notice
 from workbench.data.recipe import Stage, Step, run
 
@@ -31,6 +32,9 @@ class Table:
     """The workbook's sheets that could be opened instead, `sheet` among them."""
     declared_numeric: frozenset[str] = frozenset()
     """Columns that the file itself calls numeric, so that few values do not make them classes."""
+    habits: Habits = field(default_factory=Habits)
+    markers: tuple[str, ...] | None = None
+    """What the user said stands for a gap, if anything."""
     modified: int = 0
     """When the file had last been written, in nanoseconds."""
     stages: tuple[Stage, ...] = ()
@@ -82,7 +86,7 @@ class Table:
 
     def with_recipe(self, *steps: Step) -> Table:
         """With these steps instead of its own. Raises `InputError` if one cannot be done."""
-        return replace(self, stages=run(self.source, steps, self.stages))
+        return replace(self, stages=run(self.source, self.habits, steps, self.stages))
 
     def then(self, *steps: Step) -> Table:
         """With these steps after its own."""

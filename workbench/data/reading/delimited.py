@@ -12,6 +12,7 @@ from workbench.core.errors import InputError
 from workbench.core.limits import MAX_ROWS, check_table_size
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
+from workbench.data.habits import Habits
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import joined
 from workbench.data.reading.decoding import Utf8, read_text
@@ -19,7 +20,6 @@ from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import TEXT, Cells, Grid, matches
 from workbench.data.reading.guards import GUARD_MARKS, unguarded
-from workbench.data.reading.kinds import Habits
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.records import Batch, irregular_batches, is_well_quoted, regular_batch

@@ -75,4 +75,8 @@ def _notice(topic: Topic, group: list[tuple[str, Finding]]) -> Notice:
         examples=listed(list(examples), MOST_NAMED),
         cells=counted(sum(finding.cells for _, finding in group), "cell"),
     )
-    return Notice(text, group[0][0] if len(group) == 1 else None)
+    return Notice(
+        text,
+        group[0][0] if len(group) == 1 else None,
+        topic in (Topic.GUESSED_ORDER, Topic.GUESSED_DECIMAL),
+    )

@@ -11,11 +11,12 @@ import pandas as pd
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.columns import kind_of
+from workbench.data.habits import Habits
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles
 from workbench.data.reading.findings import gather
 from workbench.data.reading.grid import Cells, text_of
-from workbench.data.reading.kinds import Column, Habits, read_column, read_columns, without_markers
+from workbench.data.reading.kinds import Column, read_column, read_columns, without_markers
 from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
 
 READ_SHARE = 0.6
@@ -43,7 +44,7 @@ class Contents:
 
 def build_frame(
     contents: Contents, overrides: Overrides, progress: Progress
-) -> tuple[pd.DataFrame, list[Notice]]:
+) -> tuple[pd.DataFrame, list[Notice], Habits]:
     overrides.check_columns(contents.columns)
     done = count(1)
 
@@ -69,7 +70,8 @@ def build_frame(
         columns |= read_all([name for name, c in columns.items() if c.in_doubt], habits)
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
     found = ((name, finding) for name, column in columns.items() for finding in column.findings)
-    return frame, gather(found)
+    used = Habits(overrides.decimal or habits.decimal, overrides.date_order or habits.date_order)
+    return frame, gather(found), used
 
 
 def _typed(

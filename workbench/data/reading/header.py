@@ -1,6 +1,7 @@
 """Which row names the columns, if any does."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -37,7 +38,9 @@ def _above_values(survey: Survey) -> tuple[int, bool]:
         fill = len(filled(row))
         if _names_values(survey, position, is_first=best is None):
             after_gap = _follows_gap(survey, position)
-            labelled = best is not None and _is_remark(survey.rows[best])
+            labelled = best is not None and (
+                _is_remark(survey.rows[best]) or _groups(survey, best, position)
+            )
             if fill > best_fill or (fill == best_fill and (after_gap or labelled)):
                 best, best_fill = position, fill
         elif Look.VALUE in survey.looks(row) and not _is_title(survey, position):
@@ -45,6 +48,27 @@ def _above_values(survey: Survey) -> tuple[int, bool]:
     if best is not None:
         return best, True
     return next(p for p in range(len(survey.rows)) if not _is_only_title(survey, p)), False
+
+
+def _groups(survey: Survey, upper: int, lower: int) -> bool:
+    """Whether a row repeats names, as Q1 Q1 Q2 Q2 does, over one that tells them apart."""
+    above, below = survey.rows[upper], survey.rows[lower]
+    repeats = any(a is not None and a == b for a, b in pairwise(above))
+    return repeats and len(set(zip(above, below, strict=True))) == len(below)
+
+
+def with_groups(headings: Row, above: Row) -> Row | None:
+    """Repeated headings under their groups' names, if that tells them apart: 'Q1 sales'."""
+    counts = Counter(filled(headings))
+    groups = [""]
+    for cell in above:
+        groups.append(cell or groups[-1])
+    joined = tuple(
+        f"{group} {name}" if group and name and counts[name] > 1 else name or own
+        for group, own, name in zip(groups[1:], above, headings, strict=True)
+    )
+    is_clearer = len(counts) < counts.total() and len(set(filled(joined))) == len(filled(joined))
+    return joined if is_clearer else None
 
 
 def _names_values(survey: Survey, position: int, *, is_first: bool) -> bool:

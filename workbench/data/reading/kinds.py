@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.data.columns import Kind
+from workbench.data.habits import Habits
 from workbench.data.reading import markers, numbers
 from workbench.data.reading.dates import iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
@@ -34,14 +35,6 @@ _MAYBE_NUMERIC = (None, Kind.NUMERIC)
 _FEW_VALUES = 10
 _PROBED_VALUES = 500
 _DIGIT_NEAR_START = r"^\D{0,22}\d"
-
-
-@dataclass(frozen=True)
-class Habits:
-    """What to assume where a column alone could be read two ways."""
-
-    decimal: str | None = None
-    date_order: str | None = None
 
 
 @dataclass

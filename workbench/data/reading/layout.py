@@ -12,7 +12,7 @@ from workbench.data.notices import Notice
 from workbench.data.reading.findings import MOST_NAMED, excerpt
 from workbench.data.reading.frame import Contents
 from workbench.data.reading.grid import Grid, Indices, Row, among, as_numpy
-from workbench.data.reading.header import find_start, find_units
+from workbench.data.reading.header import find_start, find_units, with_groups
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.notes import count_notes
 from workbench.data.reading.survey import Survey, filled, survey_of
@@ -30,7 +30,15 @@ def find_table(grid: Grid, header_row: int | None) -> Contents:
     survey, start, has_header = _start(grid, occupied, header_row)
     body = occupied[occupied >= start + has_header]
     headings = grid.rows(np.array([start]))[0] if has_header else (None,) * len(grid.columns)
-    notices = _left_out(grid, occupied[occupied < start], "title row")
+    titles, notices = occupied[occupied < start], []
+    if (
+        has_header
+        and start - 1 in titles
+        and (joined := with_groups(headings, grid.rows(titles[-1:])[0]))
+    ):
+        headings, titles = joined, titles[:-1]
+        notices.append(Notice(f"Joined rows {start:,} and {start + 1:,} into one header."))
+    notices += _left_out(grid, titles, "title row")
     if has_header:
         units = find_units(survey, start)
         notices += _left_out(grid, units, "units row")

@@ -19,6 +19,7 @@ AMONG_VALUES = frozenset(
         *ERRORS,
         *_AMONG_LABELS,
         *_DASHES,
+        *("k.a.", "k. a.", "n.v.", "n.v.t.", "n/d", "n.d.", "s/d", "s.o."),
         *("na", "n.a", "nat", "none", "nil", "missing", "unknown", "(blank)", ".", "..", "..."),
     )
 )

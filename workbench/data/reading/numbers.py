@@ -65,6 +65,7 @@ def _without_currency(text: Texts) -> Texts:
     for pattern, replacement in (
         ("[\xa0\u2009\u202f]", " "),
         ("[−–]", "-"),
+        (f"^(?:(?:{CURRENCY}) *-|- *(?:{CURRENCY}))$", "0"),  # Zero in the accounting format.
         (f"^([-+(]?) *(?:{CURRENCY}) *", r"\1"),
         (rf" *(?:{CURRENCY})(\)?)$", r"\1"),
     ):

@@ -56,7 +56,7 @@ def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
     try:
         modified = path.stat().st_mtime_ns
         contents = _contents(path, overrides, progress)
-        frame, notices = build_frame(contents, overrides, progress)
+        frame, notices, habits = build_frame(contents, overrides, progress)
     except (InputError, OSError, MemoryError) as error:
         raise InputError(f"Cannot read {quoted(path.name or path)}. {_cause(error)}") from error
     progress.report(1, "Reading the columns")
@@ -65,6 +65,8 @@ def _read(path: Path, overrides: Overrides, progress: Progress) -> Table:
         notices=(*contents.notices, *notices),
         path=path,
         modified=modified,
+        habits=habits,
+        markers=overrides.missing,
         sheet=contents.sheet,
         sheets=contents.sheets,
         declared_numeric=contents.declared_numeric.difference(

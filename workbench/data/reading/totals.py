@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from workbench.data.columns import Kind
+from workbench.data.habits import Habits
 from workbench.data.reading.grid import (
     Floats,
     Grid,
@@ -16,7 +17,7 @@ from workbench.data.reading.grid import (
     bytes_of,
     matches,
 )
-from workbench.data.reading.kinds import Habits, read_column
+from workbench.data.reading.kinds import read_column
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.survey import Look, Survey, filled, look_of
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -44,10 +44,14 @@ class AppendRows(Step):
         other, ours = read_table(path, progress=progress), to.source
         matched = _matched(other.source, ours)
         kinds = {theirs: kind_of(ours[name]) for name, theirs in matched.items()}
-        if differing := {
-            n: kind for n, kind in kinds.items() if kind is not kind_of(other.source[n])
-        }:
-            other = read_table(path, kinds=differing, progress=progress)
+        differing = {n: kind for n, kind in kinds.items() if kind is not kind_of(other.source[n])}
+        # Where the file itself leaves a doubt, it is taken to be written like the table's own.
+        in_doubt = any(notice.is_guess for notice in other.notices)
+        habits = asdict(to.habits) if in_doubt else {}
+        if differing or habits or to.markers is not None:
+            other = read_table(
+                path, kinds=differing, missing=to.markers, progress=progress, **habits
+            )
         unmatched = {
             "It lacks {}, so those cells are missing.": [n for n in ours if n not in matched],
             "Left out {}, which the table lacks.": [n for n in other.source if n not in kinds],

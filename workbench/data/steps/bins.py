@@ -133,7 +133,7 @@ class Bin(Step):
             typed = (self.limits or "").replace(";", " ").replace(", ", " ").split()
             if not typed:
                 raise InputError("Type the limits between the bins.")
-            return sorted({float(typed_value(text, Kind.NUMERIC)) for text in typed})
+            return sorted({float(typed_value(text, Kind.NUMERIC, self.habits)) for text in typed})
         if self.method == "width":
             low, width = values.min(), values.max() / self.bins - values.min() / self.bins
             edges = low + width * np.arange(1, self.bins if width else 0)

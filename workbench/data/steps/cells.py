@@ -59,7 +59,7 @@ class EditCell(Step):
 
     def fit(self, frame: pd.DataFrame) -> Sequence[Step]:
         kind = kind_of(frame[self.columns[0]])
-        value = typed_value(self.text, kind) if self.text.strip() else None
+        value = typed_value(self.text, kind, self.habits) if self.text.strip() else None
         # In its old place the cell itself may differ: the file may have been corrected too.
         others = [(name, cell) for name, cell in self.witnesses if name not in self.columns]
         in_place = frame[frame.index == self.row]

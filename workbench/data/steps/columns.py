@@ -72,7 +72,7 @@ class Retype(Step):
     kind: str = KIND.default("nominal")
 
     def change(self, column: Series) -> Any:
-        return retyped(column, Kind(self.kind))
+        return retyped(column, Kind(self.kind), self.habits)
 
     def __str__(self) -> str:
         return f"Read {self.named} as {KIND_WORDS[Kind(self.kind)]}"

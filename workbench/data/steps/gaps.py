@@ -69,7 +69,7 @@ class FillGaps(Step):
         if self.method == "value":
             if not (self.value or "").strip():
                 raise InputError("Type the value to fill with.")
-            return typed_value(str(self.value), kind)
+            return typed_value(str(self.value), kind, self.habits)
         known = column[np.isfinite(column)] if kind is Kind.NUMERIC else column.dropna()
         if known.empty:
             return None

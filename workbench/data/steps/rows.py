@@ -90,7 +90,7 @@ class Filter(Step):
         kind = kind_of(column)
         if kind in (Kind.NOMINAL, Kind.TEXT) and self.test[0] in "<>" and self.test != "<>":
             raise InputError(f"{self.named} holds words, so it cannot be over or under a value.")
-        value = pd.Series([typed_value(str(self.value), kind)])
+        value = pd.Series([typed_value(str(self.value), kind, self.habits)])
         if kind is Kind.DATE and value.equals(value.dt.normalize()):
             column = column.dt.normalize()  # A day with no time stands for the whole of it.
         sides = value_of(column), value_of(value)
