@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,15 @@ from workbench.drawing.cards import BODY, NARROW, PADDING, SLIM, TITLE, WIDE
 from workbench.drawing.fitting import fitted, scale_to_fit
 from workbench.drawing.layout import Direction, Drafter
 from workbench.drawing.panel import Panel
-from workbench.drawing.picture import Look
+from workbench.drawing.picture import COLOUR, DETAIL, Look
+from workbench.trees.evidence import Evidence
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
+EVIDENCE = {}
+looks = st.builds(
+    Look, detail=st.sampled_from(list(DETAIL.choices)), colour=st.sampled_from(list(COLOUR.choices))
+)
 names = st.text("Wim _-.,<&é年龄שלוםж😀\n", min_size=1, max_size=90)
 
 
@@ -35,11 +41,14 @@ def models(draw):
         frame["y"] = frame.y.cat.rename_categories(lambda label: prefix + label)
         learner = draw(st.sampled_from([wb.ID3, wb.C45, wb.CART]))
     frame = frame.rename(columns=dict(zip(PREDICTORS, titles, strict=True)))
-    return learner(prune="none").fit(frame, "y", predictors=titles)
+    model = learner(prune="none").fit(frame, "y", predictors=titles)
+    EVIDENCE[model] = Evidence.of(model, frame)
+    return model
 
 
-def drafter_of(model):
-    return Drafter(Panel(model, ""), Look())
+def drafter_of(model, look=None):
+    evidence = EVIDENCE.get(model)
+    return Drafter(Panel(model, "", training=evidence, test=evidence), look or Look())
 
 
 def assert_tidy(layout):
@@ -58,10 +67,14 @@ def assert_tidy(layout):
 
 
 @given(
-    models(), st.sampled_from(Direction), st.sampled_from([WIDE, NARROW, SLIM]), st.integers(0, 99)
+    models(),
+    st.sampled_from(Direction),
+    st.sampled_from([WIDE, NARROW, SLIM]),
+    looks,
+    st.integers(0, 99),
 )
-def test_no_overlap_and_no_clipping_however_it_is_folded(model, direction, cut, seed):
-    drafter, lots = drafter_of(model), np.random.default_rng(seed)
+def test_no_overlap_and_no_clipping_however_it_is_folded(model, direction, cut, look, seed):
+    drafter, lots = drafter_of(model, look), np.random.default_rng(seed)
     shown = drafter.unfolded().shown
     shown = np.where(lots.random(len(shown)) < 0.2, lots.integers(0, shown + 1), shown).astype(
         np.int32
@@ -114,3 +127,12 @@ def test_long_names_that_differ_at_the_end_are_told_apart():
     layout = drafter.lay_out(drafter.unfolded())
     endings = [" ".join(layout.card(place).title).split()[-2:] for place in range(1, 5)]
     assert endings == [["May:", "a"], ["May:", "b"], ["June:", "c"], ["June:", "d"]]
+
+
+@settings(max_examples=20)
+@given(models(), st.sampled_from(Direction), looks)
+def test_estimated_boxes_still_hold_their_cards(model, direction, look):
+    drafter = drafter_of(model, look)
+    with patch.multiple("workbench.drawing.layout", _MOST_MEASURED=0, _MOST_SAMPLED=2):
+        view = replace(drafter.unfolded(), direction=direction, cut=NARROW)
+        assert_tidy(drafter.lay_out(view, may_estimate=True))

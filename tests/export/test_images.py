@@ -11,6 +11,11 @@ from PySide6.QtGui import QImage
 
 import workbench as wb
 from tests.tables import random_frame, sample
+from workbench.core.progress import Progress
+from workbench.drawing.cards import FONT_PIXELS
+from workbench.drawing.pages import compose
+from workbench.drawing.panel import Panel
+from workbench.drawing.picture import PictureOptions
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -149,3 +154,71 @@ def test_a_full_disk_leaves_the_old_file(iris, tmp_path, monkeypatch):
     with pytest.raises(wb.InputError, match="no space left"):
         wb.export(iris, path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_branch_is_drawn_with_its_rule(iris, tmp_path):
+    texts = texts_of(wb.export(iris, tmp_path / "t.svg", branch="2.1"))
+    assert "Where 0.6 < Petal width ≤ 1.7" in texts
+    assert "All rows" not in texts
+
+
+def test_looks_reach_the_picture(tmp_path):
+    frame = sample("titanic.csv").frame
+    models = [learner.fit(frame) for learner in (wb.C45(), wb.CART())]
+
+    def texts(**options):
+        return texts_of(wb.export(models, tmp_path / "t.svg", **options))
+
+    assert texts(differences=True).count("≠") > 1
+    assert "Yes 32%" in texts(colour="rate")
+    assert "by Sex" in texts(detail="histogram", data=frame)
+    assert "2,201 rows" not in texts(detail="compact")
+    assert "21% wrong on 2,201 test rows" in " ".join(texts(colour="error", test=frame))
+    for options in ({"detail": "histogram"}, {"colour": "error"}, {"pages": True}, {"branch": "9"}):
+        with pytest.raises(wb.InputError):
+            texts(**options)
+
+
+@pytest.mark.parametrize("show", ["slide", "a4", "letter"])
+@pytest.mark.parametrize("points", [7, 12])
+def test_text_on_paper_is_no_smaller_than_asked(show, points):
+    panel = Panel(wb.C45().fit(sample("german-credit.csv")), "C4.5")
+    (figure,) = compose([panel], PictureOptions(show=show, least_font=points), "", Progress())
+    assert (
+        points
+        <= FONT_PIXELS * figure.trees[0].scale * 72 * figure.inches.width() / figure.size.width()
+        + 1e-9
+    )
+
+
+def test_pages_hold_every_leaf_once_and_name_each_other():
+    store = np.random.default_rng(0).integers(0, 70, 900)
+    frame = random_frame(0, 900).assign(store=store.astype(str))
+    model = wb.ID3(max_depth=2).fit(frame.assign(y=(store + frame.tied) % 3), "y")
+    figures = compose([Panel(model, "ID3")], PictureOptions(pages=True), "", Progress())
+    leaves = []
+    for figure in figures:
+        layout, pages = figure.trees[0].layout, figure.trees[0].dress.pages
+        leaves += [n for n in layout.places["node"].tolist() if not model.tree.is_split[n]]
+        assert set(pages) == set(filter(layout.n_hidden, range(len(layout))))
+        assert all(
+            figures[page - 1].trees[0].layout.node(0) == layout.node(place)
+            for place, page in pages.items()
+        )
+    assert len(figures) > 5
+    assert sorted(leaves) == np.flatnonzero(~model.tree.is_split).tolist()
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+def test_a_pdf_of_several_pages_embeds_its_fonts(tmp_path):
+    path = wb.export(wb.C45().fit(sample("german-credit.csv")), tmp_path / "t.pdf", pages=True)
+    first, second, *_ = subprocess.check_output(["pdftotext", path, "-"]).decode().split("\f")
+    assert "page 2" in first
+    assert "Continued from page 1, where Checking account is" in second
+    assert (
+        re.findall(
+            r"Inter\S+ +CID TrueType +\S+ +(\w+)",
+            subprocess.check_output(["pdffonts", path]).decode(),
+        )
+        == ["yes"] * 2
+    )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +66,18 @@ class Card:
         lines = (len(self.title) + len(self.answer) + len(self.notes)) * BODY.line_height
         histogram = HISTOGRAM_HEIGHT + BAR_GAP if self.histogram else 0
         return lines + (BAR_GAP + BAR_HEIGHT + 1) * self.has_bar + histogram + 2 * PADDING - 2
+
+    def within(self, width: float, height: float) -> Card:
+        """Itself, unless its box was estimated too small: then with lines run together."""
+        card = self
+        for part, style in (("notes", BODY), ("answer", BODY), ("title", TITLE)):
+            while card.height > height and len(lines := getattr(card, part)) > (part != "notes"):
+                joined = (style.elided(" ".join(lines[-2:]), width - 2 * PADDING),) * (
+                    len(lines) > 1
+                )
+                changes: dict[str, Any] = {part: (*lines[:-2], *joined), "rows": ""}
+                card = replace(card, **changes)
+        return card
 
 
 class Content:

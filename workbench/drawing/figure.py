@@ -71,7 +71,7 @@ class Figure:
 
     @property
     def trees_top(self) -> float:
-        has_changes = any(panel.model.changes for panel in self._panels)
+        has_changes = any(panel.model.changes or panel.root for panel in self._panels)
         return self._top + (_PANEL_HEADER + NOTE.line_height * has_changes) * (
             len(self._panels) > 1
         )
@@ -195,7 +195,8 @@ class Figure:
     def _add_panel_heading(self, panel: Panel, left: float, width: float) -> None:
         self._rules.append(QLineF(left, self._top, left + width, self._top))
         top = self._write(PANEL_NAME, panel.name, QPointF(left, self._top + 10), width, muted=False)
-        for facts in (_facts(panel), ", ".join(panel.model.changes)):
+        where = [f"where {rule(panel.model, panel.root)}"] if panel.root else []
+        for facts in (_facts(panel), ", ".join([*where, *panel.model.changes])):
             top = self._write(
                 NOTE, NOTE.elided(facts, width), QPointF(left, top), width, muted=True
             )

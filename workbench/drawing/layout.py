@@ -19,8 +19,9 @@ from workbench.drawing.panel import Panel
 from workbench.drawing.picture import Look
 from workbench.trees.kernels.layout import THRESHOLDS
 
-OVERHANG = 8.0  # Room around the cards for badges and outlines.
+OVERHANG = 9.0  # Room around the cards for badges and outlines.
 _BUNDLE = 4
+_MOST_MEASURED, _MOST_SAMPLED = 3_000, 800
 
 
 class Direction(StrEnum):
@@ -101,9 +102,12 @@ class Drafter:
         widths = self._sizes[view.cut][self._places(view)["node"], 0]
         return int(np.count_nonzero(widths == 0))
 
-    def lay_out(self, view: View, progress: Progress | None = None) -> Layout:
+    def lay_out(
+        self, view: View, progress: Progress | None = None, *, may_estimate: bool = False
+    ) -> Layout:
+        """With `may_estimate`, thousands of new cards get roomy boxes instead of being measured."""
         places = self._places(view)
-        widths, heights = self._measure(view, places, progress).T
+        widths, heights = self._measure(view, places, progress, may_estimate).T
         levels, direction = places["level"], view.direction
         starts = np.searchsorted(levels, np.arange(levels[-1] + 2))
         # The cards of a level share a width, which reads as a column.
@@ -121,6 +125,18 @@ class Drafter:
         boxes = np.column_stack([corners[0] + OVERHANG, corners[1] + OVERHANG, widths, heights])
         return Layout(self, view, places, boxes, starts, along[starts[:-1]] + depths + OVERHANG)
 
+    def _estimated(self, cut: Cut) -> NDArray[np.float64]:
+        """Each node's box: as tall as the tallest of a sample of cards like it."""
+        tree = self.tree
+        kinds = 2 * np.append(-1, tree.asked[tree.nodes["parent"][1:]]) + tree.is_split
+        order = np.argsort(kinds, kind="stable")
+        sizes = np.full((len(tree), 2), float(cut.widest))
+        groups = np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1)
+        for alike in groups:
+            sample = alike[:: len(alike) * len(groups) // _MOST_SAMPLED + 1].tolist()
+            sizes[alike, 1] = max(self.decks[cut].card(node).height for node in sample)
+        return sizes
+
     def _places(self, view: View) -> Array:
         places = np.empty(len(self.tree), PLACE)
         return places[
@@ -129,9 +145,13 @@ class Drafter:
             )
         ]
 
-    def _measure(self, view: View, places: Array, progress: Progress | None) -> NDArray[np.float64]:
+    def _measure(
+        self, view: View, places: Array, progress: Progress | None, may_estimate: bool
+    ) -> NDArray[np.float64]:
         known, nodes = self._sizes[view.cut], places["node"]
         sizes = known.take(nodes, axis=0)
+        if may_estimate and np.count_nonzero(is_new := sizes[:, 0] == 0) > _MOST_MEASURED:
+            sizes[is_new] = self._estimated(view.cut)[nodes[is_new]]
         for index in np.flatnonzero((sizes[:, 0] == 0) | places["is_remainder"]).tolist():
             if progress:
                 progress.report(index / len(places), "Measuring the cards")
@@ -201,7 +221,8 @@ class Layout:
         return int(found[0]) if len(found) else None
 
     def card(self, place: int) -> Card:
-        return self.drafter.card(self.view, self.node(place), self.is_remainder(place))
+        card = self.drafter.card(self.view, self.node(place), self.is_remainder(place))
+        return card.within(*self.boxes[place, 2:].tolist())
 
     def nodes_behind(self, place: int) -> list[int]:
         """The card's node, or the branches that it stands for."""

@@ -102,9 +102,9 @@ def paint_card(
     if not layout.is_remainder(place) and (mark := dress.marks.get(nodes[0])):
         is_across = layout.view.direction is Direction.ACROSS
         at = (
-            QPointF(rect.right() + 1, rect.center().y())
+            QPointF(rect.right() + 2.5, rect.center().y())
             if is_across
-            else QPointF(rect.center().x(), rect.bottom() + 1)
+            else QPointF(rect.center().x(), rect.bottom() + 2)
         )
         paint_mark(painter, at, mark.likeness, theme)
 
@@ -227,7 +227,7 @@ def paint_mark(painter: QPainter, centre: QPointF, likeness: Likeness, theme: Th
     sign, fill = (("=", theme.same), ("≈", theme.other_cut), ("≠", theme.different))[likeness]
     painter.setPen(QPen(QColor(theme.surface), 1))
     painter.setBrush(QColor(fill))
-    painter.drawEllipse(centre, 7, 7)
+    painter.drawEllipse(centre, 6.5, 6.5)
     TITLE.draw(
         painter,
         centre.x() - TITLE.width(sign) / 2,

@@ -88,7 +88,7 @@ class Look(Configurable):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PictureOptions(Look):
+class _Page(Configurable):
     title: str | None = TITLE.default(None)
     show: str = SHOW.default("auto")
     least_font: float = LEAST_FONT.default(8)
@@ -99,3 +99,8 @@ class PictureOptions(Look):
     legend: bool = LEGEND.default(True)
     width: float | None = WIDTH.default(None)
     dpi: int = DPI.default(192)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions(Look, _Page):
+    pass

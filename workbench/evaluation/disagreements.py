@@ -23,7 +23,7 @@ from workbench.trees.words import rule
 APART = 0.25
 """Numbers differ when they are further apart than this many of the target's standard deviations."""
 _MOST_SEGMENTS = 4
-_LEAST_LIFT = 1.5
+_LEAST_LIFT = 1.2
 
 
 @dataclass(frozen=True, eq=False)

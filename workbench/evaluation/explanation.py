@@ -72,7 +72,7 @@ def _adjustments(model: Model, node: int, chosen: Candidate) -> list[str]:
     if abs(model.tree.gains[node] / facts["weight"] - chosen.gain) > 1e-9 * facts["impurity"]:
         has_price = chosen.score != chosen.gain and not model.predictors[chosen.column].levels
         reasons = ["without the rows that lack the column"] * bool(facts["gap_rows"])
-        reasons += ["less the price of naming a cut (MDL)"] * has_price
+        reasons += ["less the price of naming a cut (MDL)"] * bool(has_price)
         lines.append(
             f"Gain, {' and '.join(reasons) or 'of this column’s best split here'} = {gain}"
         )

@@ -52,6 +52,8 @@ class TreeView(QObject):
         self._panel = Panel(self.model, self.name, training=evidence)
         drafter = Drafter(self._panel, Look())
         self.layout, self.dress = drafter.lay_out(drafter.folded()), PLAIN
+        self._wanted = self.layout.view
+        """The latest asked for, which may still be under way."""
         self.is_fitting, self.is_ready = True, False
         self._space, self._directions = QSizeF(), tuple(Direction)
         self._style: tuple[Look, Table | None] = Look(), None
@@ -72,7 +74,7 @@ class TreeView(QObject):
     def restyle(self, look: Look, test: Table | None) -> None:
         self._style = look.with_options(differences=False), test
         if self._style != self._drafted and not self._space.isEmpty():
-            self._show(self.layout.view, Anchor(self.root), fit=self.is_fitting)
+            self._show(self._wanted, Anchor(self.root), fit=self.is_fitting)
 
     def resize(self, space: QSizeF) -> None:
         is_new, self._space = space != self._space, space
@@ -85,7 +87,7 @@ class TreeView(QObject):
             self.is_fitting = False
 
     def fold_to_fit(self) -> None:
-        self._show(self.layout.view, None, fit=True)
+        self._show(self._wanted, None, fit=True)
 
     def focus(self, node: int) -> None:
         """Show only the subtree of a node."""
@@ -124,16 +126,15 @@ class TreeView(QObject):
     def turn(self) -> None:
         """Between top down and left to right."""
         self._directions = tuple(set(Direction) - {self.layout.view.direction})
-        self._show(
-            replace(self.layout.view, direction=self._directions[0]), None, fit=self.is_fitting
-        )
+        self._show(replace(self._wanted, direction=self._directions[0]), None, fit=self.is_fitting)
 
     def stop(self) -> None:
         """Drop any layout that is under way."""
         self._jobs.cancel(self)
+        self._wanted = self.layout.view
 
     def _show(self, view: View, anchor: Anchor | None, *, fit: bool = False) -> None:
-        self.is_fitting = fit
+        self.is_fitting, self._wanted = fit, view
         style, space, directions = self._style, self._space, self._directions
         kept = self.layout.drafter if style == self._drafted else None
 
@@ -143,7 +144,7 @@ class TreeView(QObject):
                 panel = replace(panel, test=Evidence.of(self.model, test) if test else None)
             drafter = kept or Drafter(panel, look)
             if not fit:
-                return panel, drafter.lay_out(view, progress)
+                return panel, drafter.lay_out(view, progress, may_estimate=True)
             layout = fitted(drafter, space, directions, view.root)
             return panel, spaced_out(
                 layout, space / min(max(scale_to_fit(layout, space), 1), largest_fit(space))
@@ -151,6 +152,7 @@ class TreeView(QObject):
 
         def adopt(outcome: tuple[Panel, Layout]) -> None:
             (self._panel, self.layout), self._drafted, self.is_ready = outcome, style, True
+            self._wanted = self.layout.view
             self.laid_out.emit(None if fit else anchor)
 
         if kept and not fit and style[0].detail != "histogram" and _is_quick(kept, view):

@@ -14,7 +14,9 @@ def criterion_name(model: Model) -> str:
 
 
 def score_text(model: Model, value: float) -> str:
-    return rounded(value, 4) if model.tree.is_regression or 0 < value < 0.0005 else f"{value:.3f}"
+    if model.tree.is_regression:
+        return rounded(value, 4)
+    return rounded(value, 1) if 0 < value < 0.0005 else f"{value:.3f}"
 
 
 def worked_out(model: Model, node: int) -> list[str]:

@@ -67,7 +67,13 @@ def _counterparts(first: Model, second: Model) -> Iterator[tuple[tuple[int, int]
         ours, theirs = _branches(first, nodes[0]), _branches(second, nodes[1])
         pairs = _paired(ours, theirs, slack)
         yield nodes, Likeness.SAME if len(pairs) == len(ours) == len(theirs) else Likeness.OTHER_CUT
-        waiting += [(pair, slack) for pair in pairs]
+        gaps = zip(_gap_children(first, nodes[0]), _gap_children(second, nodes[1]), strict=False)
+        waiting += [(pair, slack) for pair in (*pairs, *gaps)]
+
+
+def _gap_children(model: Model, node: int) -> list[int]:
+    conditions = zip(model.tree.children(node), child_conditions(model.tree, node), strict=True)
+    return [child for child, condition in conditions if condition.is_gap]
 
 
 @dataclass(frozen=True)

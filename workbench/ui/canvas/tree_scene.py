@@ -1,6 +1,6 @@
 """One tree in a scene. Only the cards in sight are items, so any size of tree moves smoothly."""
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSizeF, QTimer
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from workbench.drawing.edges import paint_edges
@@ -93,10 +93,7 @@ class TreeScene(ZoomView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        corner = self.rect().bottomLeft()
-        self.minimap.move(
-            corner.x() + _MINIMAP_MARGIN, corner.y() - self.minimap.height() - _MINIMAP_MARGIN
-        )
+        self._place_minimap()
         self._refit.start(_REFIT_MILLISECONDS if self.tree_view.is_ready else 0)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -146,6 +143,28 @@ class TreeScene(ZoomView):
         )
         self.reveal(_family(new, parent if anchor.is_sought else now_at))
         self.reveal(new.rect(now_at))
+        if anchor.is_sought:
+            self._fill_view()
+        self._place_minimap()
+
+    def _fill_view(self) -> None:
+        """Pan so that no room is left empty while some of the tree is out of sight."""
+        seen, spare = self.visible_rect, self.content - self.visible_rect.size()
+        left, top = (
+            min(max(start, 0), room) if room > 0 else room / 2
+            for start, room in ((seen.left(), spare.width()), (seen.top(), spare.height()))
+        )
+        self.look_at(QPointF(left, top), QPointF(), self.zoom)
+
+    def _place_minimap(self) -> None:
+        """In the corner where it hides fewest cards."""
+        room = self.viewport().size() - self.minimap.size()
+        corners = [
+            QRect(QPoint(left, top), self.minimap.size())
+            for top in (room.height() - _MINIMAP_MARGIN, _MINIMAP_MARGIN)
+            for left in (room.width() - _MINIMAP_MARGIN, _MINIMAP_MARGIN)
+        ]
+        self.minimap.setGeometry(min(corners, key=lambda corner: len(self.items(corner))))
 
     def _sync_cards(self) -> None:
         layout, seen = self.tree_layout, self.visible_rect

@@ -15,10 +15,11 @@ from workbench.ui.classify.invitation import Invitation
 from workbench.ui.classify.panes import Panes
 from workbench.ui.classify.view_bar import ViewBar
 from workbench.ui.widgets.banner import Banner
-from workbench.ui.widgets.parts import button, column, combo, framed, label, row, splitter, tip
+from workbench.ui.widgets.parts import GAP, button, column, combo, framed, label, row, splitter, tip
 from workbench.ui.widgets.tables import ROW_HEIGHT
 
 _FOLD_COUNTS = (10, 5, 3)
+_MOST_ROWS_MADE_ROOM_FOR = 5
 _LOWER_HEIGHT = 5 * ROW_HEIGHT + 42
 
 
@@ -47,7 +48,7 @@ class ClassifyTab(QWidget):
         self.panes, self.invitation = Panes(workspace), Invitation(workspace)
         self.details, self.inspector = Details(workspace), Inspector(workspace)
         self.view_bar = ViewBar(workspace)
-        self._rows_with_room = 3
+        self._rows_with_room = 0
         self._lay_out()
 
         self.grow_action.triggered.connect(lambda: self._results.grow())
@@ -97,13 +98,7 @@ class ClassifyTab(QWidget):
         self.export_button.setToolTip(
             tip("Save as PNG, SVG or PDF, or copy." if has_trees else "Grow trees first.")
         )
-        if (
-            n_results := min(len(results.report.results) if results.report else 0, 5)
-        ) > self._rows_with_room:
-            upper, lower = self._trees.sizes()
-            more = ROW_HEIGHT * (n_results - self._rows_with_room) * bool(lower)
-            self._trees.setSizes([upper - more, lower + more])
-            self._rows_with_room = n_results
+        self._make_room_below(len(results.report.results) if results.report else 0)
         self.verdict.setText(self._headline())
         self._status.setVisible(results.report is not None)
         self.verdict.setVisible(not results.staleness)
@@ -116,6 +111,15 @@ class ClassifyTab(QWidget):
             )
         else:
             self.stale.hide()
+
+    def _make_room_below(self, n_results: int) -> None:
+        """For the scores, up to a point. A panel that was dragged shut stays shut."""
+        if min(n_results, _MOST_ROWS_MADE_ROOM_FOR) > self._rows_with_room:
+            self._rows_with_room = max(min(n_results, _MOST_ROWS_MADE_ROOM_FOR), 3)
+            total, now = self._pages.height(), self._trees.sizes()[1]
+            lower = max(_LOWER_HEIGHT + ROW_HEIGHT * (self._rows_with_room - 3), total * 3 // 11)
+            if now:
+                self._trees.setSizes([total - lower - GAP, lower])
 
     def _headline(self) -> str:
         report = self._results.report

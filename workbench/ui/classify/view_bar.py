@@ -24,7 +24,7 @@ class ViewBar(QWidget):
         self.search = named(
             QLineEdit(placeholderText="Find a column", clearButtonEnabled=True), "Find a column"
         )
-        self.search.setFixedWidth(140)
+        self.search.setFixedWidth(128)
         self.depth_menu, self.look_menu = QMenu(self), QMenu(self)
         add_action(self.depth_menu, "As much as fits", partial(self._unfold, None))
         for depth in _DEPTHS:

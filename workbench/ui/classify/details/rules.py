@@ -27,6 +27,7 @@ class RulesPage(OneTreePage):
         super().__init__(workspace)
         self.form = combo("Form", "Rules describe rows whose values are known.")
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Rules")
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setProperty("role", "bare")
         self.setLayout(column(self.text))
         self.tool_row.addWidget(self.form)

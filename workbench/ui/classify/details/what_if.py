@@ -44,7 +44,7 @@ class WhatIfPage(Page):
         self.row_field = named(
             QLineEdit(placeholderText="Row number"), "Row number", "Fills in a row of the table."
         )
-        self.row_field.setFixedWidth(100)
+        self.row_field.setFixedWidth(112)
         self.tool_row.addWidget(self.row_field)
         self.tool_row.addWidget(button("Clear", self._clear, "link"))
         form = scrolling(column(self._grid, None, margins=(0, 0, 6, 0)))
