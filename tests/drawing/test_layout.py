@@ -87,9 +87,9 @@ def test_no_overlap_and_no_clipping_however_it_is_folded(model, direction, cut, 
 @settings(max_examples=25)
 @given(models(), st.integers(380, 1200), st.integers(330, 700))
 def test_fitting_folds_rather_than_shrinks(model, width, height):
-    layout = fitted(drafter_of(model), QSizeF(width, height))
-    assert_tidy(layout)
-    assert scale_to_fit(layout, QSizeF(width, height)) >= 1 or layout.n_levels == 2
+    for layout in fitted(drafter_of(model), QSizeF(width, height)).values():
+        assert_tidy(layout)
+        assert scale_to_fit(layout, QSizeF(width, height)) >= 1 or layout.n_levels == 2
 
 
 @settings(max_examples=25)
@@ -113,7 +113,7 @@ def test_a_parent_is_centred_on_its_children():
 def test_a_split_of_forty_branches_folds_its_small_ones():
     store = np.repeat(np.arange(40), np.arange(40) + 2)
     model = wb.ID3().fit(pd.DataFrame({"store": store.astype(str), "y": store % 3}))
-    layout = fitted(drafter_of(model), QSizeF(400, 360))
+    layout = fitted(drafter_of(model), QSizeF(400, 360))[Direction.ACROSS]
     titles = [layout.card(place).title[0] for place in range(1, len(layout))]
     assert titles[-2:] == ["store: 39", f"{41 - len(titles)} more branches"]
 

@@ -162,6 +162,20 @@ def test_a_branch_is_drawn_with_its_rule(iris, tmp_path):
     assert "All rows" not in texts
 
 
+@pytest.mark.parametrize("show", ["slide", "whole"])
+@pytest.mark.parametrize("file", ["titanic.csv", "churn.xlsx"])
+def test_compared_trees_run_the_same_way(file, show):
+    panels = [Panel(each.fit(sample(file)), each.name) for each in (wb.ID3(), wb.C45(), wb.CART())]
+    (figure,) = compose(panels, PictureOptions(show=show), "", Progress())
+    assert len({placed.layout.view.direction for placed in figure.trees}) == 1
+
+
+def test_branches_are_counted_as_they_are_drawn(tmp_path):
+    model = wb.CART().fit(sample("titanic.csv"))
+    assert model.to_dict()["groups"] == [["Male"], ["Female"]]
+    assert "Where Sex is Female" in texts_of(wb.export(model, tmp_path / "t.svg", branch="1"))
+
+
 def test_looks_reach_the_picture(tmp_path):
     frame = sample("titanic.csv").frame
     models = [learner.fit(frame) for learner in (wb.C45(), wb.CART())]
@@ -222,3 +236,38 @@ def test_a_pdf_of_several_pages_embeds_its_fonts(tmp_path):
         )
         == ["yes"] * 2
     )
+
+
+@pytest.mark.parametrize(
+    ("show", "width", "least_font"),
+    [("auto", 6, 8), ("auto", 6, 11), ("a4", 6, 8), ("slide", 9, 10), ("slide", 20, 8)],
+)
+def test_a_narrower_picture_is_folded_further_instead_of_shrunk(show, width, least_font, tmp_path):
+    model = wb.C45().fit(sample("german-credit.csv"))
+    path = wb.export(model, tmp_path / "t.svg", show=show, width=width, least_font=least_font)
+    options = PictureOptions(show=show, width=width, least_font=least_font)
+    (figure,) = compose([Panel(model, "C4.5")], options, "", Progress())
+    inches_per_pixel = width / figure.size.width()
+    assert FONT_PIXELS * figure.trees[0].scale * inches_per_pixel * 72 >= least_font - 0.05
+    assert "All rows" in texts_of(path)
+
+
+def test_a_width_that_cannot_be_read_is_warned_of(iris, tmp_path):
+    with pytest.warns(UserWarning, match="text is only"):
+        wb.export([iris] * 3, tmp_path / "t.png", width=2)
+
+
+def test_single_leaves_side_by_side_say_why(tmp_path):
+    models = [each.fit(sample("iris.csv")) for each in (wb.CART(min_leaf=100), wb.C45())]
+    assert "too few rows" in " ".join(texts_of(wb.export(models, tmp_path / "t.svg")))
+
+
+def test_naming_a_class_colours_by_its_rate(iris, tmp_path):
+    assert "virginica 33%" in texts_of(wb.export(iris, tmp_path / "t.svg", rate_of="virginica"))
+
+
+@pytest.mark.parametrize("name", ["t.txt", "t.dot"])
+def test_a_branch_is_written_as_text(iris, tmp_path, name):
+    text = wb.export(iris, tmp_path / name, branch="2").read_text("utf-8")
+    assert "virginica" in text
+    assert "setosa" not in text

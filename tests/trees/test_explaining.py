@@ -195,3 +195,14 @@ def test_disagreements_find_where_a_stump_goes_wrong():
     assert whole.differing.tolist() == segment.differing.tolist() == expected.tolist()
     assert set(segment.rule.split(" and ")) == {"a is u", "b is s"}
     assert segment.wins == (0, len(expected))
+
+
+def test_rows_that_came_by_a_gap_are_counted():
+    frame = pd.DataFrame({"x": [1.0] * 9 + [2.0] * 6 + [np.nan] * 3, "y": list("a" * 9 + "b" * 9)})
+    learner = wb.CART(prune="none", min_leaf=1, min_split=2)
+    assert explained(learner, frame, 1).gaps.startswith("Includes 3 rows with no “x”")
+    assert explained(learner, frame, 2).gaps == ""
+    assert (
+        "15/18 × 0.480 (the gain among the rest) = 0.400"
+        in explained(learner, frame).arithmetic[-1]
+    )

@@ -34,6 +34,12 @@ def choose_look(analyst, text):
     analyst.pick(analyst.classify.view_bar.look_menu, text)
 
 
+def test_the_trees_run_the_same_way_with_their_levels_in_the_same_order(panes):
+    layouts = [pane.canvas.tree_layout for pane in panes.values()]
+    assert len({layout.view.direction for layout in layouts}) == 1
+    assert {layout.card(1).title[0] for layout in layouts} == {"Sex: Female"}
+
+
 def test_a_card_is_explained_and_its_rows_light_up_elsewhere(analyst, panes):
     analyst.press("Mark differences")
     click_card(analyst, panes["CART"], "Sex: Female")
@@ -191,3 +197,40 @@ def test_the_dark_theme_reaches_the_canvas(analyst, panes):
     dark = paper()
     analyst.pick(analyst.window.menus.view, "Dark")
     assert dark < 60 < 240 < paper()
+
+
+def test_what_if_outlasts_a_click_but_not_the_data(analyst, panes):
+    form = page(analyst, "What if")
+    analyst.type(form.row_field, "20")
+    answer = form.answer.text()
+    analyst.classify.panes.by_name["ID3"].canvas.select(1)
+    analyst.settle()
+    assert (form.row_field.text(), form.answer.text()) == ("20", answer)
+    assert "(missing)" not in [field.currentText() for field in form.fields.values()]
+    for _ in range(2):
+        analyst.workspace.board.toggle("CART")
+        analyst.settle()
+    assert form.answer.text() == answer
+    assert analyst.classify.panes.by_name["CART"].canvas.cards
+    analyst.grow("iris.csv")
+    form = page(analyst, "What if")
+    assert {field.text() for field in (form.row_field, *form.fields.values())} == {""}
+
+
+def test_trees_that_answer_alike_as_drawn_are_said_to(analyst, panes):
+    frame = sample("titanic.csv").frame
+    first, second = (panes[name].result.model.predict(frame) for name in ("ID3", "C4.5"))
+    assert (first == second).all()
+    assert analyst.cells(page(analyst, "Disagreements").view)[0][:3] == [
+        "ID3 and C4.5",
+        "2,201",
+        "0%",
+    ]
+
+
+def test_the_inspector_lists_every_split_on_request(analyst):
+    analyst.grow("churn.xlsx")["CART"].canvas.select(0)
+    analyst.settle()
+    assert len(analyst.cells(analyst.classify.inspector.splits)) == 3
+    analyst.press("6 more splits")
+    assert len(analyst.cells(analyst.classify.inspector.splits)) == 9

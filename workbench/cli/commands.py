@@ -61,7 +61,7 @@ def compare(chosen: Namespace) -> None:
     from workbench.evaluation.measures import results_table
     from workbench.evaluation.verdict import verdict
 
-    picture = options_from(chosen, PictureOptions)
+    picture = options_from(chosen, PictureOptions).implied(has_test=bool(chosen.test))
     if chosen.image:
         from workbench.export.models import check_export_path
 

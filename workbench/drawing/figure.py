@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, shortened
+from workbench.drawing.cards import FONT_PIXELS
 from workbench.drawing.dress import Dress
 from workbench.drawing.layout import Direction, Layout
 from workbench.drawing.legend import Key, Legend
@@ -18,12 +19,13 @@ from workbench.drawing.panel import Panel
 from workbench.drawing.picture import PictureOptions
 from workbench.drawing.text import Type
 from workbench.drawing.theme import load_theme
-from workbench.trees.words import rule, why_single_leaf
+from workbench.trees.words import rule, why_leaf, why_single_leaf
 
 HEADING, SUBHEADING = Type(30, bold=True), Type(17)
 PANEL_NAME, NOTE = Type(20, bold=True), Type(15)
 MARGIN, GUTTER = 48.0, 36.0
-_PANEL_HEADER = 64.0
+POINTS_PER_INCH = 72
+_PANEL_HEADER, _NARROWEST_PANEL = 64.0, 340.0
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,23 @@ class Figure:
 
     @property
     def trees_top(self) -> float:
-        has_changes = any(panel.model.changes or panel.root for panel in self._panels)
-        return self._top + (_PANEL_HEADER + NOTE.line_height * has_changes) * (
-            len(self._panels) > 1
-        )
+        if len(self._panels) == 1:
+            return self._top
+        n_lines = max(len(self._panel_notes(panel)) for panel in self._panels)
+        return self._top + _PANEL_HEADER + NOTE.line_height * n_lines
+
+    @property
+    def font_points(self) -> float:
+        """The size at which the cards' text prints."""
+        pixels = FONT_PIXELS * self.trees[0].scale
+        return pixels * POINTS_PER_INCH * self.inches.width() / self.size.width()
+
+    @property
+    def is_too_small(self) -> bool:
+        """Whether the width that was asked for takes the text below its least size."""
+        options = self._options
+        applies = options.width is not None and options.show not in ("whole", "shown")
+        return applies and round(self.font_points, 1) < options.least_font
 
     def add_trees(
         self,
@@ -98,9 +113,12 @@ class Figure:
         """Returns where it ends."""
         width, layouts = self.size.width() - 2 * MARGIN, [placed.layout for placed in self.trees]
         self._write(NOTE, page, QPointF(MARGIN + width - NOTE.width(page), top), width, muted=True)
+        has_branches = any(len(layout) > 1 for layout in layouts)
         sentences = {
-            "Branch width shows rows.": True,
-            "Tinted cards are leaves.": self._options.colour == "prediction",
+            "Branch width shows rows.": has_branches,
+            "A bar’s length shows the mean.": has_branches
+            and layouts[0].drafter.tree.is_regression,
+            "Tinted cards are leaves.": has_branches and self._options.colour == "prediction",
             "+N marks N folded nodes.": not page
             and not all(layout.shows_all for layout in layouts),
             "Shares are weighted; rows are not.": any(
@@ -195,11 +213,18 @@ class Figure:
     def _add_panel_heading(self, panel: Panel, left: float, width: float) -> None:
         self._rules.append(QLineF(left, self._top, left + width, self._top))
         top = self._write(PANEL_NAME, panel.name, QPointF(left, self._top + 10), width, muted=False)
-        where = [f"where {rule(panel.model, panel.root)}"] if panel.root else []
-        for facts in (_facts(panel), ", ".join([*where, *panel.model.changes])):
-            top = self._write(
-                NOTE, NOTE.elided(facts, width), QPointF(left, top), width, muted=True
-            )
+        for line in (NOTE.elided(_facts(panel), width), *self._panel_notes(panel)):
+            top = self._write(NOTE, line, QPointF(left, top), width, muted=True)
+
+    def _panel_notes(self, panel: Panel) -> list[str]:
+        even = (self.size.width() - 2 * MARGIN + GUTTER) / len(self._panels) - GUTTER
+        model, width = panel.model, max(min(even, _NARROWEST_PANEL), 40)
+        where = [f"where {rule(model, panel.root)}"] if panel.root else []
+        changes = ", ".join([*where, *model.changes])
+        notes = [NOTE.elided(changes, width)] if changes else []
+        if len(model.tree) == 1:
+            notes += NOTE.wrap(f"Why: {why_leaf(model, 0)}.", width)
+        return notes
 
 
 def _facts(panel: Panel) -> str:

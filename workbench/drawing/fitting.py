@@ -2,7 +2,7 @@
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from workbench.drawing.layout import Direction, Drafter, Layout, View
 _FEWEST_BESIDE_REMAINDER = 2
 _MOST_BRANCHES_AT_ONCE = 40
 _MOST_MISSES = 12  # Unfoldings in a row that may fail before the space counts as full.
+_LEAST_BESIDE_FOLDED = 0.15  # A node far smaller than one that stays folded would only distract.
 _MOST_SPARE_GAP = 40.0
 
 
@@ -23,16 +24,19 @@ def fitted(
     directions: Iterable[Direction] = Direction,
     root: int = 0,
     skipped: int = 0,
-) -> Layout:
-    """Opens the branches with most rows first, in whichever style shows most."""
-    styles = [
-        replace(drafter.folded(), direction=direction, cut=cut, root=root, skipped=skipped)
-        for cut in (WIDE, NARROW, SLIM)
-        for direction in directions
-        if cut is not SLIM or direction is Direction.ACROSS
-    ]
-    layouts = [_fill(drafter, style, space) for style in styles]
-    return max(layouts, key=lambda layout: _merit(layout, space))
+) -> dict[Direction, Layout]:
+    """For each direction: the branches with most rows opened, in whichever style shows most."""
+    view, fits = replace(drafter.folded(), root=root, skipped=skipped), {}
+    for direction in directions:
+        cuts = (WIDE, NARROW, SLIM) if direction is Direction.ACROSS else (WIDE, NARROW)
+        layouts = [_fill(drafter, replace(view, direction=direction, cut=x), space) for x in cuts]
+        fits[direction] = max(layouts, key=lambda layout: _merit([layout], space))
+    return fits
+
+
+def best_direction(fits: Sequence[Mapping[Direction, Layout]], space: QSizeF) -> Direction:
+    """Trees side by side all run the same way, so that the eye can compare their levels."""
+    return max(fits[0], key=lambda way: _merit([each[way] for each in fits], space))
 
 
 def scale_to_fit(layout: Layout, space: QSizeF) -> float:
@@ -53,24 +57,32 @@ def first_showing(n_children: int, already: int = 0) -> int:
     return n_children if n_children < wanted + _MOST_BRANCHES_AT_ONCE // 2 else wanted
 
 
-def _merit(layout: Layout, space: QSizeF) -> tuple[float, ...]:
-    scale = scale_to_fit(layout, space)
+def _merit(layouts: Sequence[Layout], space: QSizeF) -> tuple[float, ...]:
+    """How well they use a space each: first that they fit, then how much they show."""
+    scale = min(scale_to_fit(layout, space) for layout in layouts)
+    # Among equals, cards that need not wrap, and then trees that can be drawn larger.
+    cuts = [layout.view.cut for layout in layouts]
+    widths, slim_roots = sum(cut.widest for cut in cuts), sum(cut.slim_root for cut in cuts)
+    return min(scale, 1), sum(map(_shown, layouts)), widths, -slim_roots, scale
+
+
+def _shown(layout: Layout) -> float:
+    """A card counts for more the more rows it has, but two halves tell more than their whole."""
     rows = layout.drafter.tree.nodes["rows"][layout.places["node"][~layout.places["is_remainder"]]]
-    # A card counts for more the more rows it has, but two halves tell more than their whole.
-    shown = float(np.sqrt(np.sort(rows)).sum())
-    # Among equals, cards that need not wrap, and then a tree that can be drawn larger.
-    cut = layout.view.cut
-    return min(scale, 1), shown, cut.widest, not cut.slim_root, scale
+    return float(np.sqrt(np.sort(rows)).sum())
 
 
 def _fill(drafter: Drafter, view: View, space: QSizeF) -> Layout:
     tree, layout = drafter.tree, drafter.lay_out(view)
     rows, waiting, misses = tree.nodes["rows"], [(0.0, view.root)], 0
-    while waiting and misses < _MOST_MISSES:
+    fewest_rows = 0.0
+    while waiting and misses < _MOST_MISSES and -waiting[0][0] >= fewest_rows:
         _, node = heapq.heappop(waiting)
         opened = _open(drafter, layout.view, node, space) if tree.is_split[node] else None
         misses = 0 if opened else misses + 1
-        if opened:
+        if not opened:
+            fewest_rows = max(fewest_rows, _LEAST_BESIDE_FOLDED * rows[node])
+        else:
             layout = opened
             for child in tree.children(node):
                 first = view.skipped * (node == view.root)

@@ -138,12 +138,11 @@ class Drafter:
         return sizes
 
     def _places(self, view: View) -> Array:
-        places = np.empty(len(self.tree), PLACE)
-        return places[
-            : list_places(
-                self.tree.nodes, view.shown, self.standing, view.root, view.skipped, places
-            )
-        ]
+        tree, places = self.tree, np.empty(len(self.tree), PLACE)
+        count = list_places(
+            tree.nodes, view.shown, self.standing, tree.is_mirrored, view.root, view.skipped, places
+        )
+        return places[:count]
 
     def _measure(
         self, view: View, places: Array, progress: Progress | None, may_estimate: bool

@@ -33,7 +33,7 @@ class Ramp:
 @dataclass(frozen=True)
 class Key:
     classes: Mapping[int, str]
-    """Those that occur, by index."""
+    """Those that occur, by index. If not all fit, the first are shown."""
     ramps: tuple[Ramp, ...] = ()
     has_marks: bool = False
     title: str = ""
@@ -57,7 +57,8 @@ class Key:
             ramps.append(
                 Ramp("Error on test rows:  none", "half or more" if names else "twice the usual")
             )
-        return cls({i: name for i, name in enumerate(names) if weights[i]}, tuple(ramps), has_marks)
+        commonest = sorted(range(len(names)), key=lambda label: -weights[label])
+        return cls({i: names[i] for i in commonest if weights[i]}, tuple(ramps), has_marks)
 
 
 @dataclass(frozen=True)
@@ -83,16 +84,17 @@ class Legend:
             others += [
                 _Item("", partial(_paint_mark, each), 1.3, _MARK_WORDS[each]) for each in Likeness
             ]
-        classes = [
-            _Item("", partial(_paint_swatch, i), 1, shortened(n, _LONGEST_LABEL))
+        classes = {
+            i: _Item("", partial(_paint_swatch, i), 1, shortened(n, _LONGEST_LABEL))
             for i, n in key.classes.items()
-        ]
+        }
         opening = [_Item("", None, 0, shortened(key.title, _LONGEST_LABEL) + ":")] * bool(key.title)
         for n_shown in range(min(len(classes), 100), -1, -1):
             rest = [_Item("", None, 0, f"and {len(classes) - n_shown:,} more")] * (
                 n_shown < len(classes)
             )
-            self._placed = self._flow([*opening, *classes[:n_shown], *rest, *others], width)
+            shown = [classes[label] for label in sorted(list(classes)[:n_shown])]
+            self._placed = self._flow([*opening, *shown, *rest, *others], width)
             if self.size.height() <= most_lines * (style.line_height + 3):
                 break
 

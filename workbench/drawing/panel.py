@@ -27,9 +27,9 @@ class Panel:
 
     def at_branch(self, steps: str | None) -> Panel:
         """`steps` counts branches from 1 at each level, as in '2.1'."""
-        node = self.root
+        tree, node = self.model.tree, self.root
         for step in (steps or "").replace(",", ".").split(".") if steps else ():
-            children = self.model.tree.children(node)
+            children = tree.children(node)[:: -1 if tree.is_mirrored[node] else 1]
             if not step.strip().isdecimal() or not 1 <= int(step) <= len(children):
                 raise InputError(f"The {self.name} tree has no branch {quoted(steps)}.")
             node = children[int(step) - 1]

@@ -1,6 +1,7 @@
 """The choices that shape how trees look, on screen and in an exported picture."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from workbench.core.options import Configurable, Option
 
@@ -103,4 +104,8 @@ class _Page(Configurable):
 
 @dataclass(frozen=True, kw_only=True)
 class PictureOptions(Look, _Page):
-    pass
+    def implied(self, *, has_test: bool) -> Self:
+        """To name a class, or to give test rows, is to ask for their colouring."""
+        if self.colour != "prediction" or (self.rate_of is None and not has_test):
+            return self
+        return self.with_options(colour="error" if self.rate_of is None else "rate")

@@ -17,6 +17,7 @@ from workbench.learners.cart import CART
 from workbench.learners.growth import Training
 from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model
+from workbench.trees.routing import answers_for
 from workbench.trees.tree import likeliest
 from workbench.trees.words import rule
 
@@ -33,6 +34,9 @@ class Segment:
     """Empty for all rows."""
     n_rows: int
     differing: Rows
+    """Those on which the trees grown without them differ."""
+    n_as_drawn: int
+    """On how many of its rows the two trees grown on all rows differ."""
     wins: tuple[int, int]
     """On how many of the differing rows each tree is right, or in regression the nearer."""
 
@@ -45,22 +49,30 @@ def disagreements(results: Sequence[Result], dataset: Dataset, progress: Progres
     return segments
 
 
+def _differ(
+    dataset: Dataset, first: NDArray[np.float64], second: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    differs: NDArray[np.bool_] = (
+        likeliest(first) != likeliest(second)
+        if dataset.target.classes
+        else np.abs(first - second)[:, 0] > APART * dataset.targets.numbers.std()
+    )
+    return differs
+
+
 def _segments(pair: tuple[Result, Result], dataset: Dataset, progress: Progress) -> list[Segment]:
-    (first, second), model = (each.scores for each in pair), pair[0].model
+    (first, second), models = (each.scores for each in pair), [each.model for each in pair]
+    model = models[0]
     assert first and second and model
-    if dataset.target.classes:
-        differs = likeliest(first.answers) != likeliest(second.answers)
-    else:
-        differs = (
-            np.abs(first.answers - second.answers)[:, 0] > APART * dataset.targets.numbers.std()
-        )
+    differs = _differ(dataset, first.answers, second.answers)
+    drawn = (answers_for(x.tree, dataset.columns, dataset.all_rows, progress) for x in models if x)
+    as_drawn = _differ(dataset, *drawn)
 
     def segment(text: str, rows: Rows) -> Segment:
         differing = rows[differs[rows]]
         lead = second.losses[differing] - first.losses[differing]
-        return Segment(
-            pair, text, len(rows), differing, (int(np.sum(lead > 0)), int(np.sum(lead < 0)))
-        )
+        wins = int(np.sum(lead > 0)), int(np.sum(lead < 0))
+        return Segment(pair, text, len(rows), differing, int(as_drawn[rows].sum()), wins)
 
     whole = segment("", dataset.all_rows)
     if not 0 < len(whole.differing) < dataset.n_rows:

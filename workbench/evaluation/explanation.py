@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, shortened
+from workbench.core.wording import amount, counted, listed, quoted, shortened
 from workbench.data.dataset import Dataset
 from workbench.learners.base import Learner, TreeLearner
 from workbench.learners.candidates import Candidate, candidates_at
 from workbench.trees.arithmetic import criterion_name, score_text, worked_out
-from workbench.trees.branches import child_conditions
+from workbench.trees.branches import child_conditions, path_conditions
 from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model
 from workbench.trees.words import caption
@@ -22,6 +24,8 @@ class Explanation:
     splits: list[tuple[str, str, str]]
     """Each column's best split in words, a remark, and its score; the best first."""
     arithmetic: list[str]
+    gaps: str = ""
+    """About the node's rows that its rule does not describe."""
 
 
 def explain(
@@ -45,7 +49,22 @@ def explain(
     name = {"Entropy": "Information gain"}.get(
         criterion_name(model), f"{criterion_name(model)} gain"
     )
-    return Explanation("Gain ratio" if by_ratio else name, splits, arithmetic)
+    return Explanation(
+        "Gain ratio" if by_ratio else name, splits, arithmetic, _gaps(evidence, node)
+    )
+
+
+def _gaps(evidence: Evidence, node: int) -> str:
+    asked = {each.column for each in path_conditions(evidence.tree, node) if not each.is_gap}
+    (rows, shares), columns = evidence.rows_of(node), evidence.columns
+    lacks = {
+        c: np.isnan(columns.values[c].take(columns.codes[c].take(rows))) for c in sorted(asked)
+    }
+    names = [quoted(evidence.model.predictors[c].name) for c in lacks if lacks[c].any()]
+    if not names:
+        return ""
+    count = counted(shares[np.any(list(lacks.values()), axis=0)].sum(), "row")
+    return f"Includes {count} with no {listed(names, 3, 'or')}, beyond what the rule describes."
 
 
 def _in_words(model: Model, candidate: Candidate) -> str:
@@ -73,8 +92,15 @@ def _adjustments(model: Model, node: int, chosen: Candidate) -> list[str]:
         has_price = chosen.score != chosen.gain and not model.predictors[chosen.column].levels
         reasons = ["without the rows that lack the column"] * bool(facts["gap_rows"])
         reasons += ["less the price of naming a cut (MDL)"] * bool(has_price)
+        if facts["gap_rows"] and not has_price and not model.tree.is_weighted:
+            known = facts["rows"] - facts["gap_rows"]
+            among = score_text(model, chosen.gain * facts["rows"] / known)
+            share = f"{amount(known)}/{amount(facts['rows'])}"
+            gain_worked = f"{share} × {among} (the gain among the rest) = {gain}"
+        else:
+            gain_worked = gain
         lines.append(
-            f"Gain, {' and '.join(reasons) or 'of this column’s best split here'} = {gain}"
+            f"Gain, {' and '.join(reasons) or 'of this column’s best split here'} = {gain_worked}"
         )
     if chosen.score != chosen.gain:
         information, ratio = (

@@ -117,8 +117,10 @@ def _save(path: Path, encode: Callable[[QBuffer], None]) -> None:
         draft.write_bytes(buffer.data().data())
 
 
-def missing_glyphs_warning(figures: Sequence[Figure]) -> str | None:
+def warning_about(figures: Sequence[Figure]) -> str | None:
     if lacking := sorted({each for figure in figures for each in figure.undrawable()}):
         characters = listed([quoted(each) for each in lacking], 4)
         return f"No installed font has {characters}, so boxes stand in. Install a font that does."
+    if small := [figure for figure in figures if figure.is_too_small]:
+        return f"At this width the text is only {small[0].font_points:.1f} pt. Choose a wider one."
     return None

@@ -18,6 +18,7 @@ from workbench.export.files import check_destination, whole_file
 from workbench.export.text import dot, indented
 from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model
+from workbench.trees.words import rule
 
 IMAGE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 TEXT_FORMATS = {".txt": "Indented text", ".dot": "Graphviz DOT"}
@@ -58,7 +59,8 @@ def export(
         )
     ]
     destination = Path(path).expanduser()
-    if warning := save_panels(panels, PictureOptions(**options), "", destination, Progress()):
+    picture = PictureOptions(**options).implied(has_test=test is not None)
+    if warning := save_panels(panels, picture, "", destination, Progress()):
         warnings.warn(warning, stacklevel=3)
     return destination
 
@@ -72,13 +74,15 @@ def check_export_path(path: Path) -> None:
 
 
 def as_text(panels: Sequence[Panel], suffix: str, most_lines: int | None = None) -> str:
-    """Always the whole of each tree."""
+    """Each tree from its panel's root down, with nothing folded."""
     if suffix == ".dot":
-        return "\n".join(dot(panel.model, panel.name) for panel in panels)
+        return "\n".join(dot(panel.model, panel.name, panel.root) for panel in panels)
     headings = [
-        shortened(f"{panel.name} tree for {panel.model.target.name}", 200) for panel in panels
+        shortened(f"{panel.name} tree for {panel.model.target.name}", 200)
+        + (f", where {shortened(rule(panel.model, panel.root), 2000)}" if panel.root else "")
+        for panel in panels
     ]
-    trees = [indented(panel.model, most_lines) for panel in panels]
+    trees = [indented(panel.model, most_lines, panel.root) for panel in panels]
     return "\n".join(
         f"{head}\n{'-' * len(head)}\n\n{tree}" for head, tree in zip(headings, trees, strict=True)
     )
@@ -90,14 +94,15 @@ def save_panels(
     """Returns a warning, if the picture needs one."""
     check_export_path(path)
     if path.suffix.lower() in TEXT_FORMATS:
+        text = as_text([panel.at_branch(options.branch) for panel in panels], path.suffix.lower())
         with whole_file(path) as draft:
-            draft.write_text(as_text(panels, path.suffix.lower()), "utf-8")
+            draft.write_text(text, "utf-8")
         return None
     from workbench.drawing.pages import compose
-    from workbench.export.images import missing_glyphs_warning, save_figures
+    from workbench.export.images import save_figures, warning_about
 
     if options.pages and path.suffix.lower() != ".pdf":
         raise InputError("Only a PDF can continue on more pages.")
     figures = compose(panels, options, remark, progress)
     save_figures(figures, path, options.dpi)
-    return missing_glyphs_warning(figures)
+    return warning_about(figures)

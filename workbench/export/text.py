@@ -12,10 +12,10 @@ from workbench.trees.words import caption, mean_and_spread
 _LONGEST = 10_000
 
 
-def indented(model: Model, most_lines: int | None = None) -> str:
+def indented(model: Model, most_lines: int | None = None, root: int = 0) -> str:
     """A leaf ends in its answer, its weight, and the weight that it gets wrong."""
     tree, lines, n_leaves = model.tree, list[str](), 0
-    waiting = _branches(model, 0, 0) if len(tree) > 1 else [(0, 0, 0, "")]
+    waiting = _branches(model, root, 0) if tree.is_split[root] else [(0, root, root, "")]
     while waiting and len(lines) != most_lines:
         depth, parent, node, text = waiting.pop()
         if node is not None and tree.is_split[node]:
@@ -24,7 +24,7 @@ def indented(model: Model, most_lines: int | None = None) -> str:
             text += f": {_outcome(model, parent if node is None else node, is_empty=node is None)}"
             n_leaves += 1
         lines.append("|   " * depth + shortened(text, _LONGEST))
-    size = len(lines) + (len(tree) > 1)
+    size = len(lines) + int(tree.is_split[root])
     ending = (
         ["…"]
         if waiting
@@ -65,17 +65,17 @@ def _outcome(model: Model, node: int, *, is_empty: bool) -> str:
     return f"{model.target.class_names[best]} ({round(weight, 2)}{mistakes})"
 
 
-def dot(model: Model, name: str) -> str:
+def dot(model: Model, name: str, root: int = 0) -> str:
     head = [
         f"digraph {_quoted(name)} {{",
         '  node [shape=box, style="rounded", fontname="sans-serif"];',
     ]
-    return "\n".join([*head, '  edge [fontname="sans-serif"];', *_statements(model), "}", ""])
+    return "\n".join([*head, '  edge [fontname="sans-serif"];', *_statements(model, root), "}", ""])
 
 
-def _statements(model: Model) -> Iterator[str]:
+def _statements(model: Model, root: int) -> Iterator[str]:
     tree = model.tree
-    for node in range(len(tree)):
+    for node in tree.order_below(tree.nodes, root).tolist():
         if tree.is_regression:
             answer = mean_and_spread(model, tree.answers[node, 0], tree.nodes["impurity"][node])
         else:

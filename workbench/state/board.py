@@ -160,6 +160,7 @@ class Board(QObject):
         )
         view.restyle(self.look, self.test)
         view.laid_out.connect(self.look_changed)
+        view.refitted.connect(lambda: self.views[result.name].line_up(self.views.values()))
         return view
 
     def _retire(self, names: list[str]) -> None:

@@ -17,7 +17,7 @@ from workbench.data.table import Table
 from workbench.drawing.pages import compose
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import Look, PictureOptions
-from workbench.export.images import missing_glyphs_warning, render, save_png
+from workbench.export.images import render, save_png, warning_about
 from workbench.export.models import FORMATS, TEXT_FORMATS, as_text, save_panels
 from workbench.export.tables import save_table
 from workbench.state.jobs import Failure, Jobs
@@ -134,13 +134,11 @@ class Exporter(QObject):
 def _preview(order: Order, pixels: QSizeF, progress: Progress) -> Preview:
     if order.suffix in TEXT_FORMATS:
         lines = as_text(order.panels, order.suffix, _PREVIEW_LINES).splitlines()
-        return Preview(text="\n".join(lines[: 4 * _PREVIEW_LINES]), size="Always the whole tree")
+        return Preview(text="\n".join(lines[: 4 * _PREVIEW_LINES]), size="Nothing is folded")
     figures = compose(order.panels, order.options, order.remark, progress)
     inches, dots = figures[0].inches, (figures[0].inches * order.options.dpi).toSize()
     sizes = [f"{inches.width():.1f} × {inches.height():.1f} inches"]
     sizes += [f"{dots.width():,} × {dots.height():,} pixels"] * (order.suffix == ".png")
     sizes += [counted(len(figures), "page")] * (order.suffix == ".pdf")
     dpi = min(pixels.width() / inches.width(), pixels.height() / inches.height())
-    return Preview(
-        render(figures[0], dpi), "", "  ·  ".join(sizes), missing_glyphs_warning(figures)
-    )
+    return Preview(render(figures[0], dpi), "", "  ·  ".join(sizes), warning_about(figures))

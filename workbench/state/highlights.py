@@ -25,7 +25,10 @@ class Highlights(QObject):
         super().__init__(board.parent())
         self._board, self._selection = board, selection
         self.values: NDArray[np.float64] | None = None
+        self.row: int | None = None
+        """The dataset's row that the values came from."""
         self.paths: dict[str, Path] = {}
+        self._run = board.run
         self._search, self._times_sought = "", 0
         self._views: list[TreeView] = []
         selection.changed.connect(self._follow_selection)
@@ -38,19 +41,20 @@ class Highlights(QObject):
 
     def trace_row(self, row: int) -> None:
         columns = self._board.dataset.columns
-        self.trace(columns.values[np.arange(len(columns.codes)), columns.codes[:, row]])
+        self.trace(columns.values[np.arange(len(columns.codes)), columns.codes[:, row]], row)
 
-    def trace(self, values: NDArray[np.float64] | None) -> None:
+    def trace(self, values: NDArray[np.float64] | None, row: int | None = None) -> None:
         """A number or level for each predictor, NaN where it is missing; None for no row."""
+        self.values, self.row = values, row
+        self._find_paths()
         self._selection.select(None)
-        self._board.drop(_GLOW)
-        self.values, self.paths = values, {}
-        for view in self._board.views.values():
-            path = None if values is None else path_of(view.model, values)
-            view.wear(glow=path.shares if path else None)
-            if path:
-                self.paths[view.name] = path
-                view.reveal(path.node)
+        self._light(None)
+        for name, path in self.paths.items():
+            self._board.views[name].reveal(path.node)
+
+    def _find_paths(self) -> None:
+        views, values = self._board.views, self.values
+        self.paths = {} if values is None else {n: path_of(views[n].model, values) for n in views}
         self.traced.emit()
 
     def search(self, text: str) -> int:
@@ -81,6 +85,9 @@ class Highlights(QObject):
     def _follow_board(self) -> None:
         if self._views != list(self._board.views.values()):
             self._views = list(self._board.views.values())
+            if self._board.run is not self._run:
+                self._run, self.values, self.row = self._board.run, None, None
+            self._find_paths()
             self._follow_selection()
             if self._search:
                 self.search(self._search)
@@ -97,14 +104,13 @@ class Highlights(QObject):
         self._light(spread if source and node else None)
 
     def _light(self, work: Callable[[], Glows] | None) -> None:
-        if self.values is not None:
-            self.values, self.paths = None, {}
-            self.traced.emit()
+        """A traced row keeps its values, and its path returns when nothing else is lit."""
         if work:
             self._board.ask(_GLOW, lambda _: work(), self._wear)
         else:
             self._board.drop(_GLOW)
-            self._wear({})
+            views = self._board.views
+            self._wear({views[n]: path.shares for n, path in self.paths.items() if n in views})
 
     def _wear(self, glows: Glows) -> None:
         for view in self._board.views.values():

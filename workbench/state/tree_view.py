@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,13 @@ from PySide6.QtCore import QObject, QSizeF, Signal
 from workbench.core.progress import Progress
 from workbench.data.table import Table
 from workbench.drawing.dress import PLAIN
-from workbench.drawing.fitting import first_showing, fitted, scale_to_fit, spaced_out
+from workbench.drawing.fitting import (
+    best_direction,
+    first_showing,
+    fitted,
+    scale_to_fit,
+    spaced_out,
+)
 from workbench.drawing.layout import Direction, Drafter, Layout, View
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import Look
@@ -23,6 +30,7 @@ from workbench.trees.evidence import Evidence
 # More than this is laid out in a job.
 _MOST_NEW_CARDS_AT_ONCE, _MOST_CARDS_AT_ONCE = 200, 20_000
 _WIDE_PANE, _ZOOM_WHEN_WIDE = 700, 1.25
+_WIDTH_TOLERANCE = 40
 
 
 def largest_fit(space: QSizeF) -> float:
@@ -43,6 +51,7 @@ class TreeView(QObject):
 
     laid_out = Signal(object)
     """Carries an `Anchor`, or None to show everything."""
+    refitted = Signal()
     dressed = Signal()
 
     def __init__(self, result: Result, evidence: Evidence, jobs: Jobs) -> None:
@@ -56,6 +65,8 @@ class TreeView(QObject):
         """The latest asked for, which may still be under way."""
         self.is_fitting, self.is_ready = True, False
         self._space, self._directions = QSizeF(), tuple(Direction)
+        self._fits: dict[Direction, Layout] = {}
+        """Those of the latest fit, while it stands."""
         self._style: tuple[Look, Table | None] = Look(), None
         self._drafted: tuple[Look, Table | None] = self._style
 
@@ -128,31 +139,57 @@ class TreeView(QObject):
         self._directions = tuple(set(Direction) - {self.layout.view.direction})
         self._show(replace(self._wanted, direction=self._directions[0]), None, fit=self.is_fitting)
 
+    def line_up(self, views: Iterable[TreeView]) -> None:
+        """Make the trees that fit panes of this size run the same way, unless they were turned."""
+        alike = [
+            view
+            for view in views
+            if view.is_fitting
+            and len(view._fits) > 1
+            and abs(view._space.width() - self._space.width()) < _WIDTH_TOLERANCE
+        ]
+        if self in alike:
+            direction = best_direction([view._fits for view in alike], self._space)
+            for view in alike:
+                if view.layout.view.direction is not direction:
+                    view._use_fit(direction)
+                    if view is not self:
+                        view.laid_out.emit(None)
+
     def stop(self) -> None:
         """Drop any layout that is under way."""
         self._jobs.cancel(self)
         self._wanted = self.layout.view
 
+    def _use_fit(self, direction: Direction) -> None:
+        layout, space = self._fits[direction], self._space
+        zoom = min(max(scale_to_fit(layout, space), 1), largest_fit(space))
+        self.layout = spaced_out(layout, space / zoom)
+        self._wanted = self.layout.view
+
     def _show(self, view: View, anchor: Anchor | None, *, fit: bool = False) -> None:
-        self.is_fitting, self._wanted = fit, view
+        self.is_fitting, self._wanted, self._fits = fit, view, {}
         style, space, directions = self._style, self._space, self._directions
         kept = self.layout.drafter if style == self._drafted else None
 
-        def work(progress: Progress) -> tuple[Panel, Layout]:
+        def work(progress: Progress) -> tuple[Panel, dict[Direction, Layout]]:
             panel, (look, test) = self._panel, style
             if not kept:
                 panel = replace(panel, test=Evidence.of(self.model, test) if test else None)
             drafter = kept or Drafter(panel, look)
-            if not fit:
-                return panel, drafter.lay_out(view, progress, may_estimate=True)
-            layout = fitted(drafter, space, directions, view.root)
-            return panel, spaced_out(
-                layout, space / min(max(scale_to_fit(layout, space), 1), largest_fit(space))
-            )
+            if fit:
+                return panel, fitted(drafter, space, directions, view.root)
+            return panel, {view.direction: drafter.lay_out(view, progress, may_estimate=True)}
 
-        def adopt(outcome: tuple[Panel, Layout]) -> None:
-            (self._panel, self.layout), self._drafted, self.is_ready = outcome, style, True
-            self._wanted = self.layout.view
+        def adopt(outcome: tuple[Panel, dict[Direction, Layout]]) -> None:
+            (self._panel, layouts), self._drafted, self.is_ready = outcome, style, True
+            if fit:
+                self._fits = layouts
+                self._use_fit(best_direction([layouts], space))
+                self.refitted.emit()
+            else:
+                self.layout = layouts[view.direction]
+                self._wanted = self.layout.view
             self.laid_out.emit(None if fit else anchor)
 
         if kept and not fit and style[0].detail != "histogram" and _is_quick(kept, view):

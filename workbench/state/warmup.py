@@ -31,7 +31,7 @@ def _exercise(learner: type[Learner]) -> None:
     tree = model.tree
     shown = np.zeros_like(tree.preorder, np.int32)
     places = np.zeros(1, PLACE)
-    list_places(tree.nodes, shown, shown, 0, 0, places)
+    list_places(tree.nodes, shown, shown, tree.is_mirrored, 0, 0, places)
     spread_places(places, 0.0, 0.0)
 
 

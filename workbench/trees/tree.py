@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.core.jit import Array
-from workbench.trees.kernels.layout import EMPTY, Stop, TreeArrays
+from workbench.trees.kernels.layout import EMPTY, GROUPS, Stop, TreeArrays
 from workbench.trees.kernels.walks import add_up, number_depth_first, order_by_level
 
 
@@ -101,6 +101,15 @@ class Tree:
         """The column of each node's split; -1 for a leaf."""
         columns = np.append(self.arrays.tests["column"], np.int32(-1))
         return np.asarray(columns[np.where(self.is_split, self.nodes["first_test"], -1)])
+
+    @cached_property
+    def is_mirrored(self) -> NDArray[np.bool_]:
+        """Two-way splits with the first level in the second branch. Pictures put it first."""
+        splits, mirrored = np.flatnonzero(self.nodes["n_children"] == 2), np.zeros(len(self), bool)
+        tests = self.arrays.tests[self.nodes["first_test"][splits]]
+        is_last = self.arrays.entries["branch"][tests["start"]] == 1
+        mirrored[splits] = (tests["kind"] == GROUPS) & is_last
+        return mirrored
 
     @cached_property
     def gains(self) -> NDArray[np.float64]:

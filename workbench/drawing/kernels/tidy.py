@@ -30,7 +30,13 @@ _NEAR, _FAR = 0, 1
 
 @Kernel
 def list_places(
-    nodes: Array, shown: Array, standing: Array, root: int, skipped: int, places: Array
+    nodes: Array,
+    shown: Array,
+    standing: Array,
+    mirrored: Array,
+    root: int,
+    skipped: int,
+    places: Array,
 ) -> int:
     """List the visible cards level by level, and return how many there are.
 
@@ -43,7 +49,10 @@ def list_places(
         place = places[done]
         node, n_shown = nodes[place.node], 0 if place.is_remainder else shown[place.node]
         place.first, end = count, node.first_child + node.n_children
-        for child in range(node.first_child, end + (n_shown < node.n_children) if n_shown else 0):
+        for turn in range(node.first_child, end + (n_shown < node.n_children) if n_shown else 0):
+            child = (
+                node.first_child + end - 1 - turn if mirrored[place.node] and turn < end else turn
+            )
             if child == end or (0 if done else skipped) <= standing[child] < n_shown:
                 added = places[count]
                 added.node, added.is_remainder = place.node if child == end else child, child == end

@@ -145,7 +145,7 @@ class TreeScene(ZoomView):
         self.reveal(new.rect(now_at))
         if anchor.is_sought:
             self._fill_view()
-        self._place_minimap()
+        self._place_minimap(now_at)
 
     def _fill_view(self) -> None:
         """Pan so that no room is left empty while some of the tree is out of sight."""
@@ -156,15 +156,17 @@ class TreeScene(ZoomView):
         )
         self.look_at(QPointF(left, top), QPointF(), self.zoom)
 
-    def _place_minimap(self) -> None:
-        """In the corner where it hides fewest cards."""
+    def _place_minimap(self, sought: int | None = None) -> None:
+        """In the corner where it hides fewest cards, and never the one that is sought."""
         room = self.viewport().size() - self.minimap.size()
         corners = [
             QRect(QPoint(left, top), self.minimap.size())
             for top in (room.height() - _MINIMAP_MARGIN, _MINIMAP_MARGIN)
             for left in (room.width() - _MINIMAP_MARGIN, _MINIMAP_MARGIN)
         ]
-        self.minimap.setGeometry(min(corners, key=lambda corner: len(self.items(corner))))
+        card = None if sought is None else self.cards.get(sought)
+        covered = [(card in (items := self.items(corner)), len(items)) for corner in corners]
+        self.minimap.setGeometry(corners[covered.index(min(covered))])
 
     def _sync_cards(self) -> None:
         layout, seen = self.tree_layout, self.visible_rect

@@ -1,10 +1,12 @@
 """The selected node: its rule and counts, its fate, the splits weighed, and the arithmetic."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
-from workbench.core.wording import shortened
+from workbench.core.wording import counted, shortened
 from workbench.evaluation.explanation import Explanation, explain
 from workbench.state.tree_view import TreeView
 from workbench.state.workspace import Workspace
@@ -17,7 +19,7 @@ from workbench.ui.widgets.tables import ROW_HEIGHT, ListModel, table_view
 _HINT = (
     "Click a card to see its rule, why it is as it is, and where its rows go in the other trees."
 )
-_MOST_SPLITS = 30
+_FIRST_SPLITS, _MOST_SPLITS = 3, 200
 
 
 class Inspector(QFrame):
@@ -27,6 +29,8 @@ class Inspector(QFrame):
         self._workspace, self._selection = workspace, workspace.selection
         self.rule, self.counts = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.bar, self.fate, self.arithmetic = ShareBar(), label(wrap=True), label(wrap=True)
+        self.gaps, self._explanation = label(role="muted", wrap=True), Explanation("", [], [])
+        self.more_button = button("", partial(self._list_splits, _MOST_SPLITS), "link")
         self.splits_model = ListModel(numbers_from=2, muted_columns=(1,))
         self.splits = table_view(self.splits_model, "Splits considered")
         self.splits.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -40,12 +44,14 @@ class Inspector(QFrame):
         ]
         for each in (self.rule, self.arithmetic):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        parts = (self.rule, self.counts, self.bar, self.fate, self.splits, self.arithmetic)
-        self._scroller = scrolling(column(*parts, None, margins=(12, 8, 10, 4), gap=5))
+        parts = (self.rule, self.counts, self.bar, self.gaps, self.fate, self.splits)
+        self._scroller = scrolling(
+            column(*parts, self.arithmetic, None, margins=(12, 8, 10, 4), gap=5)
+        )
         self.setLayout(
             column(
                 self._scroller,
-                row(*self.buttons, None, margins=(5, 0, 0, 2), gap=2),
+                row(*self.buttons, None, self.more_button, margins=(5, 0, 5, 2), gap=2),
                 margins=(1, 1, 1, 1),
                 gap=0,
             )
@@ -66,7 +72,7 @@ class Inspector(QFrame):
         show_rows(
             self._workspace,
             title,
-            lambda: view.evidence.rows_of(node)[0],
+            lambda: view.evidence.rows_of(node),
             self._workspace.board.shown,
             self,
         )
@@ -107,7 +113,21 @@ class Inspector(QFrame):
             )
 
     def _show_explanation(self, explanation: Explanation) -> None:
-        splits = explanation.splits[:_MOST_SPLITS]
+        self._explanation = explanation
+        for widget, text in (
+            (self.gaps, explanation.gaps),
+            (self.arithmetic, "\n".join(explanation.arithmetic)),
+        ):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        self._list_splits(_FIRST_SPLITS)
+
+    def _list_splits(self, most: int) -> None:
+        """Only a few at first, so that the arithmetic below them is near."""
+        explanation, splits = self._explanation, self._explanation.splits[:most]
+        n_more = len(explanation.splits[most:_MOST_SPLITS])
+        self.more_button.setText(counted(n_more, "more split"))
+        self.more_button.setVisible(n_more > 0)
         headings = [
             ("Splits considered", "Each column’s best split here."),
             ("", ""),
@@ -118,5 +138,3 @@ class Inspector(QFrame):
         self.splits.setFixedHeight(ROW_HEIGHT * (len(splits) + 1) + 4)
         self.splits.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.splits.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.arithmetic.setText("\n".join(explanation.arithmetic))
-        self.arithmetic.setVisible(bool(explanation.arithmetic))

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTableView, QWidget
 
@@ -32,19 +33,21 @@ class _Listing:
 def show_rows(
     workspace: Workspace,
     title: str,
-    find: Callable[[], Rows],
+    find: Callable[[], tuple[Rows, NDArray[np.float64] | float]],
     results: Sequence[Result],
     parent: QWidget,
 ) -> None:
-    """`find` runs in a job. The `results`' held-out answers come first, beside the target."""
+    """`find` gives rows, and how much of each counts. The `results`' held-out answers lead."""
     dataset = workspace.board.dataset
 
     def work(_: Progress) -> _Listing:
-        rows = find()
+        rows, shares = find()
         frame = dataset.table.frame.take(dataset.positions[rows]).reset_index(drop=True)
         answers = {f"{r.name} (held out)": r.scores.predictions[rows] for r in results if r.scores}
         first = pd.DataFrame({dataset.target.name: frame[dataset.target.name], **answers})
         first = first.astype(dict.fromkeys(answers if dataset.target.classes else (), "category"))
+        if not np.allclose(shares, 1):
+            first.insert(0, "(Share of the row)", np.round(shares, 3))
         return _Listing(
             rows, pd.concat([first, frame.drop(columns=list(first), errors="ignore")], axis=1)
         )

@@ -72,8 +72,9 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 class ElidedLabel(QLabel):
     """One line that gives way when there is no room, and then tells all in its tooltip."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", *, is_name: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._is_name = is_name
         self.setProperty("role", role)
         self.setText(text)
 
@@ -87,7 +88,7 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.contentsRect()
         # Names differ at their ends; sentences start with what matters.
-        is_name = self.property("role") in ("heading", "strong")
+        is_name = self._is_name or self.property("role") in ("heading", "strong")
         mode = Qt.TextElideMode.ElideMiddle if is_name else Qt.TextElideMode.ElideRight
         text = self.fontMetrics().elidedText(self.text(), mode, room.width() + 1)
         with QPainter(self) as painter:

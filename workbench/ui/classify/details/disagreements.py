@@ -57,10 +57,11 @@ class DisagreementsPage(Page):
                 "Click a line to light its differing rows in the trees.",
             ),
             ("Rows", "All rows there."),
-            ("Differ", f"The share on which, held out, the two trees answer with {differing}."),
+            ("As drawn", f"The share on which the two trees above answer with {differing}."),
+            ("Held out", "The same for the trees of the test, each grown without the row."),
             (
                 "Right there" if has_classes else "Nearer there",
-                "On how many of the differing rows each does better.",
+                "On how many of the rows that differ when held out each does better.",
             ),
         )
         self.segments = segments
@@ -87,8 +88,8 @@ class DisagreementsPage(Page):
             first, second = segment.pair
             where = f", where {segment.rule}" if segment.rule else ""
             rows = counted(len(segment.differing), "row")
-            title = f"{first.name} and {second.name} differ on {rows}{where}"
-            show_rows(self.workspace, title, lambda: segment.differing, segment.pair, self)
+            title = f"Held out, {first.name} and {second.name} differ on {rows}{where}"
+            show_rows(self.workspace, title, lambda: (segment.differing, 1.0), segment.pair, self)
 
 
 def _cells(segment: Segment) -> list[str]:
@@ -97,6 +98,7 @@ def _cells(segment: Segment) -> list[str]:
     return [
         f"    {segment.rule}" if segment.rule else " and ".join(names),
         f"{segment.n_rows:,}",
+        percent(segment.n_as_drawn / segment.n_rows),
         percent(len(segment.differing) / segment.n_rows),
         ", ".join(f"{name} {count:,}" for count, name in wins) if len(segment.differing) else "",
     ]

@@ -1,6 +1,7 @@
 """One tree's leaves as a table, linked to its picture."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.core.wording import amount, percent, rounded, shortened
@@ -64,9 +65,10 @@ class LeavesPage(OneTreePage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model, self.label = LeavesModel(), combo("Class", "The class whose rate is listed.")
-        self.label.setMaximumWidth(110)
+        self.label.setMaximumWidth(136)
         self.view = table_view(self.model, "Leaves")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Rules differ at their ends.
         stretch_column(self.view, RULE)
         self.setLayout(column(self.view))
         self.tool_row.addWidget(self.label)

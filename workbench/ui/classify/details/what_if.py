@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit
 
@@ -38,7 +39,7 @@ class WhatIfPage(Page):
         self.setProperty("role", "small")
         self._highlights = workspace.highlights
         self.fields: dict[int, QComboBox | QLineEdit] = {}
-        self._typed_in: QLineEdit | None = None
+        self._is_editing, self._run = False, self.board.run
         self.answer, self._grid = label(wrap=True), QGridLayout()
         self._grid.setVerticalSpacing(4)
         self.row_field = named(
@@ -55,6 +56,7 @@ class WhatIfPage(Page):
     def refresh(self) -> None:
         """The columns that the trees ask about, the most important first."""
         empty(self._grid)
+        self._run = self.board.run
         predictors, used = (
             self.board.dataset.predictors,
             [v.model.importances for v in self.board.views.values()],
@@ -72,7 +74,9 @@ class WhatIfPage(Page):
         }
         for place, (index, field) in enumerate(self.fields.items()):
             line, across = divmod(place, _FIELDS_ACROSS)
-            for offset, widget in enumerate((ElidedLabel(predictors[index].name, "muted"), field)):
+            for offset, widget in enumerate(
+                (ElidedLabel(predictors[index].name, "muted", is_name=True), field)
+            ):
                 widget.setMinimumWidth(60)
                 self._grid.addWidget(widget, line, 2 * across + offset)
                 self._grid.setColumnStretch(2 * across + offset, 1)
@@ -98,27 +102,29 @@ class WhatIfPage(Page):
         except InputError:
             value = np.nan
         set_role(field, "invalid" if text.strip() and np.isnan(value) else "")
-        self._set(index, value, field)
+        self._set(index, value)
 
-    def _set(self, index: int, value: float, source: QLineEdit | None = None) -> None:
+    def _set(self, index: int, value: float) -> None:
         known = self._highlights.values
         values = (
             np.full(len(self.board.dataset.predictors), np.nan) if known is None else known.copy()
         )
-        values[index], self._typed_in = value, source
+        values[index], self._is_editing = value, True
         self._highlights.trace(values)
-        self._typed_in = None
+        self._is_editing = False
+
+    @property
+    def _row_numbers(self) -> NDArray[np.integer]:
+        return self.board.dataset.table.row_numbers[self.board.dataset.positions] + 1
 
     def _take_row(self, text: str) -> None:
-        dataset, text = self.board.dataset, text.strip().replace(",", "")
-        numbers = dataset.table.row_numbers[dataset.positions] + 1
+        numbers, text = self._row_numbers, text.strip().replace(",", "")
         found = np.flatnonzero(numbers == (int(text) if text.isdecimal() and len(text) < 12 else 0))
         set_role(self.row_field, "invalid" if text and not len(found) else "")
         if len(found):
             self._highlights.trace_row(int(found[0]))
 
     def _clear(self) -> None:
-        self.row_field.clear()
         self._highlights.trace(None)
 
     def _show_trace(self) -> None:
@@ -128,14 +134,19 @@ class WhatIfPage(Page):
             or _HINT
         )
         set_role(self.answer, "strong" if paths else "muted")
-        for index, field in self.fields.items() if self.isVisible() and self.board.views else ():
+        if not self.isVisible() or not self.board.views or self._run is not self.board.run:
+            return
+        number = self._highlights.row
+        self.row_field.setText("" if number is None else str(self._row_numbers[number]))
+        set_role(self.row_field, "")
+        for index, field in () if self._is_editing else self.fields.items():
             value = np.nan if values is None else values[index]
             if isinstance(field, QComboBox):
                 field.setCurrentIndex(0 if np.isnan(value) else int(value) + 1)
-            elif field is not self._typed_in:
-                field.setText(
-                    "" if np.isnan(value) else self.board.dataset.predictors[index].write(value)
-                )
+            else:
+                predictor = self.board.dataset.predictors[index]
+                field.setText("" if np.isnan(value) else predictor.write(value))
+                set_role(field, "")
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
