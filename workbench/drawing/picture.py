@@ -76,7 +76,13 @@ BACKGROUND = Option(
     str,
     choices={"white": "white", "dark": "dark", "transparent": "transparent"},
 )
-WIDTH = Option("Width in inches", "The height follows. A narrower picture is folded further.", float, (1, 200), none_means="natural size")
+WIDTH = Option(
+    "Width in inches",
+    "The height follows. A narrower picture is folded further.",
+    float,
+    (1, 200),
+    none_means="natural size",
+)
 DPI = Option("Dots per inch", "How sharp a PNG or a copied picture is.", int, (36, 1200))
 
 

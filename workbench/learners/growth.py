@@ -21,7 +21,7 @@ from workbench.trees.tree import Tree
 GrowthKernel = Callable[[Columns, Targets, TreeArrays, Work, Search, Levels], None]
 
 _CELLS_WORTH_DIVIDING = 150_000
-_PARTS = 16
+_PARTS_PER_THREAD, _FEWEST_PARTS = 3, 6
 _FEWEST_ROWS_TO_DEFER = 500
 _FIRST_TREE_CELLS = 4_000_000
 
@@ -60,7 +60,7 @@ class Grower:
         """
         if len(rows) * len(self.columns.facts) < _CELLS_WORTH_DIVIDING:
             return self._run(rows, template=template)[0]
-        most = len(rows) // (_PARTS if free_threads() > 1 else _PARTS // 2)
+        most = len(rows) // max(_PARTS_PER_THREAD * free_threads(), _FEWEST_PARTS)
         span = max(most // 16, _FEWEST_ROWS_TO_DEFER), most
         top, work, order = self._run(rows, defer=span, template=template)
         tasks = work.deferred[: work.cursor["n_deferred"][0]]

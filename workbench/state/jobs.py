@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable
@@ -15,6 +17,7 @@ from workbench.core.progress import Progress
 
 Outcome = TypeVar("Outcome")
 
+_NICENESS = 5  # When every core is busy, the window goes first.
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -57,6 +60,8 @@ class Job(QThread):
         self._work, self._reported_at = work, 0.0
 
     def run(self) -> None:
+        if sys.platform == "linux":  # There Qt's priorities do nothing, and niceness is a thread's.
+            os.nice(_NICENESS)
         try:
             for outcome in self._work(self.progress):
                 self.produced.emit(self, outcome)
@@ -120,7 +125,7 @@ class Jobs(QObject):
         job.progressed.connect(self._announce)
         job.ended.connect(self._retire)
         self._running.add(job)
-        job.start()
+        job.start(QThread.Priority.LowPriority)
         self.changed.emit()
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -31,6 +32,8 @@ from workbench.trees.evidence import Evidence
 _MOST_NEW_CARDS_AT_ONCE, _MOST_CARDS_AT_ONCE = 200, 20_000
 _WIDE_PANE, _ZOOM_WHEN_WIDE = 700, 1.25
 _WIDTH_TOLERANCE = 40
+# Fitting holds the GIL, so several at once are no faster and only starve the window.
+_ONE_FIT_AT_A_TIME = threading.Lock()
 
 
 def largest_fit(space: QSizeF) -> float:
@@ -178,7 +181,9 @@ class TreeView(QObject):
                 panel = replace(panel, test=Evidence.of(self.model, test) if test else None)
             drafter = kept or Drafter(panel, look)
             if fit:
-                return panel, fitted(drafter, space, directions, view.root)
+                with _ONE_FIT_AT_A_TIME:
+                    progress.check()
+                    return panel, fitted(drafter, space, directions, view.root)
             return panel, {view.direction: drafter.lay_out(view, progress, may_estimate=True)}
 
         def adopt(outcome: tuple[Panel, dict[Direction, Layout]]) -> None:
