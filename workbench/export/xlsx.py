@@ -22,14 +22,14 @@ CELLS_A_BATCH = 20_000
 LONGEST_TEXT = 32_767
 _MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
 _DAY_FORM, _TIME_FORM = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
-_SERIAL_OF_1970 = 25_569
+SERIAL_OF_1970 = 25_569
 _FIRST_DATE = pd.Timestamp("1900-03-01")  # Excel has no dates before 1900, and a 29 February in it.
 
 
 def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     forms = {name: date_form(column) for name, column in table.columns.items()}
     parts = (
-        [_cells(column) for _, column in frame.items()]
+        [sheet_cells(column) for _, column in frame.items()]
         for frame in batches(table, progress, CELLS_A_BATCH)
     )
     write_sheet(path, forms, len(table.frame), parts)
@@ -66,7 +66,7 @@ def _write_headings(book: Any, sheet: Any, forms: Mapping[str, str]) -> list[Any
     sheet.freeze_panes(1, 0)
     for place, (name, form) in enumerate(forms.items()):
         sheet.set_column(place, place, min(max(len(name) + 2, len(form), 12), 40))
-        sheet.write_string(0, place, name, bold)
+        write_text(sheet, 0, place, name, bold)
     return [styles.get(form) for form in forms.values()]
 
 
@@ -75,9 +75,16 @@ def _write_rows(sheet: Any, styles: list[Any], parts: Iterable[Sequence[list[Any
     for row, cells in enumerate(rows, 1):
         for place, cell in enumerate(cells):
             if isinstance(cell, str):
-                sheet.write_string(row, place, cell)
+                write_text(sheet, row, place, cell)
             elif cell is not None:
                 sheet.write_number(row, place, cell, styles[place])
+
+
+def write_text(sheet: Any, row: int, place: int, text: str, style: Any = None) -> None:
+    if text.startswith("<r>"):  # Whole, XlsxWriter would take it for its own markup.
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:], *filter(None, [style]))
+    else:
+        sheet.write_string(row, place, text, style)
 
 
 def date_form(column: Series) -> str:
@@ -91,7 +98,7 @@ def sheet_numbers(column: Series) -> NDArray[np.float64]:
     """Numbers or dates as Excel counts them; NaN for a gap, and for a date that it lacks."""
     if kind_of(column) is not Kind.DATE:
         return as_floats(column)
-    return np.where(column < _FIRST_DATE, np.nan, as_floats(column) / DAY + _SERIAL_OF_1970)
+    return np.where(column < _FIRST_DATE, np.nan, as_floats(column) / DAY + SERIAL_OF_1970)
 
 
 def sheet_texts(name: object, text: Texts) -> list[Any]:
@@ -102,7 +109,7 @@ def sheet_texts(name: object, text: Texts) -> list[Any]:
     return texts
 
 
-def _cells(column: Series) -> list[Any]:
+def sheet_cells(column: Series) -> list[Any]:
     """Numbers, text, and None for gaps."""
     if kind_of(column) in (Kind.NOMINAL, Kind.TEXT):
         return sheet_texts(column.name, written(column))
