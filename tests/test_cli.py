@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -5,8 +6,10 @@ import sys
 import pytest
 from PySide6.QtGui import QImage
 
+import workbench as wb
 from workbench.cli import main
 from workbench.core.resources import SAMPLES
+from workbench.learners.catalogue import ENSEMBLES, LEARNERS
 
 CHURN, HOUSES = str(SAMPLES / "churn.xlsx"), str(SAMPLES / "house-prices.csv")
 
@@ -114,3 +117,50 @@ def test_compare_with_an_ensemble(capsys, tmp_path):
     assert main(["compare", HOUSES, *flags]) == 0
     assert "One readable tree, CART, gives up" in capsys.readouterr().out
     assert "AdaBoost" not in (tmp_path / "t.txt").read_text("utf-8")
+
+
+def as_json(capsys, *arguments):
+    assert main([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("kind", [*LEARNERS, *ENSEMBLES], ids=lambda kind: kind.command)
+def test_train_predict_and_export(kind, capsys, tmp_path):
+    source, model, out = SAMPLES / "penguins.csv", tmp_path / "m.twm", tmp_path / "out.csv"
+    name = next(name for name in ("n_trees", "max_depth", "seed") if name in kind.options())
+    flags = ["--learner", kind.command, f"--{name.replace('_', '-')}", 2]
+    expected = kind(**{name: 2}).fit(wb.read_table(source))
+    assert as_json(capsys, "train", source, *flags, "--out", model)["leaves"] == expected.n_leaves
+    assert as_json(capsys, "predict", model, source, "--out", out)["saved"] == str(out)
+    scored = wb.read_table(out).frame
+    assert scored["prediction"].tolist() == expected.predict(scored).tolist()
+    for ending in ("html", *(("svg", "sql", "py") if kind in LEARNERS else ())):
+        as_json(capsys, "export", model, saved := tmp_path / f"m.{ending}")
+        assert "Adelie" in saved.read_text("utf-8")
+    with pytest.raises(SystemExit):
+        main(["train", "--learner", kind.command, "--help"])
+    printed = capsys.readouterr().out
+    assert all(f"--{each.replace('_', '-')}" in printed for each in kind.options())
+
+
+def test_json_holds_the_scores_and_the_columns(capsys):
+    table = wb.read_table(HOUSES)
+    (result,) = as_json(capsys, "compare", HOUSES, "--folds", 3)["results"]
+    assert result["scores"]["Price"]["rmse"] == wb.evaluate(wb.CART(), table, folds=3).rmse
+    assert [x["name"] for x in as_json(capsys, "inspect", HOUSES)["columns"]] == list(table.frame)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["train", HOUSES, "--learner", "c45", "--out", "m.twm"], "is a number"),
+        (["train", HOUSES, "--confidence", "0.1", "--out", "m.twm"], "has an effect only"),
+        (["train", HOUSES, "--out", "m.csv"], "must end in .twm"),
+        (["predict", HOUSES, HOUSES, "--out", "m.csv"], "not a model file"),
+    ],
+)
+def test_a_refused_command_writes_nothing(arguments, words, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments) == 2
+    assert words in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from workbench.evaluation.pruning_path import pruning_path as pruning_path
     from workbench.evaluation.scoring import evaluate as evaluate
     from workbench.evaluation.search import Tuned as Tuned
+    from workbench.export.saved.models import load_model as load_model
+    from workbench.export.saved.models import save_model as save_model
+    from workbench.export.scored import score_file as score_file
     from workbench.export.tables import save_table as save_table
     from workbench.learners.c45 import C45 as C45
     from workbench.learners.cart import CART as CART
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from workbench.learners.ensembles.boosting import GradientBoosting as GradientBoosting
     from workbench.learners.ensembles.forest import RandomForest as RandomForest
     from workbench.learners.ensembles.vote import Vote as Vote
+    from workbench.learners.estimators import TreeClassifier as TreeClassifier
+    from workbench.learners.estimators import TreeRegressor as TreeRegressor
     from workbench.learners.id3 import ID3 as ID3
     from workbench.learners.optimal import OptimalTree as OptimalTree
     from workbench.trees.model import DataWarning as DataWarning
@@ -51,16 +56,21 @@ _HOMES = {
     "OptimalTree": "learners.optimal",
     "RandomForest": "learners.ensembles.forest",
     "Table": "data.table",
+    "TreeClassifier": "learners.estimators",
+    "TreeRegressor": "learners.estimators",
     "Tuned": "evaluation.search",
     "Vote": "learners.ensembles.vote",
     "evaluate": "evaluation.scoring",
     "explain_with_tree": "evaluation.mimic",
+    "load_model": "export.saved.models",
     "out_of_bag": "evaluation.ensemble_run",
     "partial_dependence": "evaluation.dependence",
     "permutation_importance": "evaluation.importance",
     "pruning_path": "evaluation.pruning_path",
     "read_table": "data.reading",
+    "save_model": "export.saved.models",
     "save_table": "export.tables",
+    "score_file": "export.scored",
 }
 _PACKAGES = {"export": "export", "steps": "data.steps"}
 __all__ = sorted([*_HOMES, *_PACKAGES])

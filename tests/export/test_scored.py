@@ -1,6 +1,7 @@
 import csv
 import datetime as dt
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -193,10 +194,22 @@ def test_the_reading_options_are_those_of_read_table(paint):
     assert (out["Tin size"], out["flag"]) == (["-999", "1"], ["missing: Tin size", ""])
 
 
+def test_a_saved_model_remembers_how_its_file_wrote_gaps_and_dates():
+    rows = "".join(f"{day}/{month}/2024,-999,{month < 6}\n" for day in (13, 20) for month in (2, 9))
+    text = "Due,Size,Early\n" + rows.replace("-999", "1", 2) * 5
+    model = wb.load_model(wb.save_model(trained(text, missing=["-999"]), "m.twm"))
+    out, _ = scored(model, "Due\n09/02/2024\n02/09/2024\n-999\n")
+    assert out["prediction"][:2] == ["True", "False"]
+    american = trained(re.sub(r"(\d+)/(\d+)/", r"\2/\1/", text))
+    assert scored(american, "Due\n09/02/2024\n")[0]["prediction"] == ["False"]
+    out, _ = scored(trained(PAINT, missing=["-999"]), "Shade,Tin size\nred,-999\nred,1\n")
+    assert out["flag"] == ["missing: Tin size", ""]
+
+
 MESSY = (
     "Shade,Tin size,Code,Price,When,Note,Prediction,flag\n"
     'red,1.50,007,$5,2024-03-01,=1+1,a,x\nRED,n/a,010,-$6,2024-03-02,"say ""hi"",\nbye",b,y\n'
-    "Red,-2,12345678901234567890,7%,2024-03-03,http://a.b 年龄,c,z\n"
+    "Red,-2,12345678901234567890,<r>7%&</r>,2024-03-03,http://a.b 年龄,c,z\n"
 )
 
 

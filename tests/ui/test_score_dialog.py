@@ -30,19 +30,19 @@ def score(analyst, tmp_path):
 
 
 def predictions(analyst, dialog):
-    return [cells[0] for cells in analyst.cells(dialog.outcome.preview)]
+    return [cells[1] for cells in analyst.cells(dialog.outcome.preview)]
 
 
 def test_a_file_is_scored_looked_over_and_saved(analyst, score, tmp_path):
-    dialog = score("Id,SHADE,Buy\n007,red,yes\n008,teal,yes\n")
+    dialog = score("Id,SHADE,Buy\n007,red,yes\n008,<b>teal,yes\n")
     outcome = dialog.outcome
     assert dialog.pickers.boxes["Shade"].currentText() == "SHADE"
-    assert "“teal” (1 row)" in outcome.notes.text()
+    assert "“&lt;b&gt;teal” (1 row)" in outcome.notes.text()
     assert ["Accuracy", "50.0%"] in analyst.cells(outcome.scores)
-    first = ["yes", "0.0%", "100.0%", "Shade is red", "", "007", "red", "yes"]
+    first = ["007", "yes", "0.0%", "100.0%", "Shade is red", "", "red", "yes"]
     assert analyst.cells(outcome.preview)[0] == first
     analyst.click(outcome.only_flagged, QPoint(8, outcome.only_flagged.height() // 2))
-    assert [cells[4:6] for cells in analyst.cells(outcome.preview)] == [["unseen: Shade", "008"]]
+    assert [cells[5] for cells in analyst.cells(outcome.preview)] == ["unseen: Shade"]
 
     analyst.choose(dialog.which, "Bag")
     assert [len(cells) for cells in analyst.cells(outcome.preview)] == [7, 7]

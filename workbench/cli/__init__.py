@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from workbench.cli.arguments import parse
@@ -16,9 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         chosen = parse(sys.argv[1:] if arguments is None else arguments)
         if chosen.command is None:
             return _open_window(chosen.file)
-        from workbench.cli import commands
-
-        {"inspect": commands.inspect, "compare": commands.compare}[chosen.command](chosen)
+        home = "commands" if chosen.command in ("inspect", "compare") else "models"
+        getattr(import_module(f"workbench.cli.{home}"), chosen.command)(chosen)
     except InputError as error:
         print("tree-workbench:", " ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT
@@ -32,7 +32,7 @@ def _open_window(file: Path | None) -> int:
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, displays)):
         raise InputError(
             "There is no display to open the window on. "
-            "The commands “inspect” and “compare” need none; see --help."
+            "Commands such as “compare” need none; see --help."
         )
     from workbench.ui.app import run
 

@@ -1,4 +1,4 @@
-"""What each command does."""
+"""The commands that look at a table."""
 
 from __future__ import annotations
 
@@ -9,15 +9,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import given_for, options_from
-from workbench.cli.output import print_table, say, terminal_progress
+from workbench.cli.output import print_json, print_table, say, terminal_progress
+from workbench.cli.tables import dataset_from, question_from, read
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind
 from workbench.data.profile import profile_columns
-from workbench.data.question import Question, pose_question
-from workbench.data.reading import read_table
-from workbench.data.reading_options import ReadingOptions
+from workbench.data.question import Question
 from workbench.data.schema import Task
 from workbench.data.table import Table
 from workbench.data.worth import suspects, suspicion
@@ -27,13 +26,29 @@ from workbench.learners.options import PruningOptions
 
 if TYPE_CHECKING:
     from workbench.evaluation.comparison import Comparison
+    from workbench.evaluation.scores import Scores
     from workbench.learners.base import Learner
 
 
 def inspect(chosen: Namespace) -> None:
     with terminal_progress() as progress:
-        table = _read(chosen, progress)
-        question, profiles = _question(table, chosen), profile_columns(table, progress)
+        table = read(chosen, progress)
+        question, profiles = question_from(table, chosen), profile_columns(table, progress)
+    notices = [*map(str, (*table.notices, *question.notices, *_warnings(table, question)))]
+    if chosen.json:
+        columns = [
+            {
+                "name": x.name,
+                "kind": x.kind,
+                "role": question.role_of(x.name),
+                "missing": x.missing,
+                "distinct": x.distinct,
+            }
+            for x in profiles
+        ]
+        facts = {"rows": len(table.frame), "sheet": table.sheet, "task": question.task}
+        print_json({**facts, "targets": question.targets, "columns": columns, "notices": notices})
+        return
     sheet = f", sheet {quoted(table.sheet)}" if table.sheet else ""
     size = f"{counted(len(table.frame), 'row')}, {counted(len(profiles), 'column')}"
     say(f"{table.name}{sheet}: {size}")
@@ -55,52 +70,89 @@ def inspect(chosen: Namespace) -> None:
     ]
     print_table(["Column", "Kind", "Role", "Missing", "Distinct", "Values"], rows, numbers=(3, 4))
     say()
-    for notice in (*table.notices, *question.notices, *_warnings(table, question)):
+    for notice in notices:
         say(notice)
     for name, task in ((question.target, question.task), *question.others):
         say(f"Predicts {quoted(name)} as {'classes' if task is Task.CLASSIFY else 'a number'}.")
 
 
 def compare(chosen: Namespace) -> None:
-    from workbench.evaluation.measures import results_table
     from workbench.evaluation.verdict import verdict
-    from workbench.export.report import text_report
 
     picture = options_from(chosen, PictureOptions).implied(has_test=False)
     testing = PlanOptions.implied(**given_for(chosen, PlanOptions))
-    if chosen.image:
-        from workbench.export.models import check_export_path
+    if chosen.image or chosen.save_report:
+        from workbench.export.models import FORMATS, REPORT_FORMATS, check_export_path
 
-        check_export_path(chosen.image)
+        for path, formats in ((chosen.image, FORMATS), (chosen.save_report, REPORT_FORMATS)):
+            if path:
+                check_export_path(path, formats)
     with terminal_progress() as progress:
-        table = _read(chosen, progress)
-        comparison = _run_comparison(table, chosen, testing, progress)
+        comparison = _run_comparison(read(chosen, progress), chosen, testing, progress)
     if not comparison.grown:
         raise InputError(str(comparison.results[-1].refusal))
-    dataset, scores, conclusion = comparison.dataset, results_table(comparison), verdict(comparison)
-    names = [target.name for target, _ in dataset.all_targets]
-    warnings = _warnings(dataset.table, _question(dataset.table, chosen, names))
+    table, conclusion = comparison.dataset.table, verdict(comparison)
+    names = list(comparison.baseline.per_target)
+    warnings = _warnings(table, question_from(table, chosen, names))
+    notices = [*map(str, (*table.notices, *table.recipe, *comparison.baseline.notices, *warnings))]
+    if not chosen.json:
+        _print_comparison(comparison, notices, conclusion, has_reports=chosen.report)
+    saved = [_save_picture(comparison, conclusion, picture, chosen)] if chosen.image else []
+    if chosen.save_report:
+        from workbench.export.document.save import save_report
+
+        with terminal_progress() as progress:
+            warning = save_report(comparison, chosen.save_report, progress)
+        saved.append(f"Saved {chosen.save_report}. {warning or ''}".strip())
+    if chosen.json:
+        notices += [*_remarks(comparison), *saved]
+        print_json(_as_data(comparison) | {"verdict": conclusion, "notices": notices})
+    for line in () if chosen.json else saved:
+        say(line)
+
+
+def _print_comparison(
+    comparison: Comparison, notices: Sequence[str], conclusion: str, *, has_reports: bool
+) -> None:
+    from workbench.evaluation.measures import results_table
+    from workbench.export.report import text_report
+
+    dataset, scores = comparison.dataset, results_table(comparison)
     sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
-    source = f"{sizes} of {table.name}"
-    say(f"Predicting {listed([*map(quoted, names)])} from {source}, by {comparison.plan}.")
-    for notice in (*table.notices, *dataset.table.recipe, *comparison.baseline.notices, *warnings):
-        say(notice)
-    say()
-    for result in comparison.grown * chosen.report:
+    targets = listed([*map(quoted, comparison.baseline.per_target)])
+    say(f"Predicting {targets} from {sizes} of {dataset.table.name}, by {comparison.plan}.")
+    for line in (*notices, ""):
+        say(line)
+    for result in comparison.grown * has_reports:
         print(text_report(result, comparison))
     print_table(
         [label for label, _ in scores.headings], scores.rows, range(1, len(scores.headings))
     )
-    say()
-    for remark in (*_remarks(comparison), conclusion):
-        say(remark)
-    if chosen.image:
-        _save_picture(comparison, conclusion, picture, chosen)
+    for line in ("", *_remarks(comparison), conclusion):
+        say(line)
 
 
-def _read(chosen: Namespace, progress: Progress) -> Table:
-    options = options_from(chosen, ReadingOptions).with_options(kinds=tuple(chosen.kind))
-    return read_table(chosen.file, progress=progress, **options.arguments())
+def _as_data(comparison: Comparison) -> dict[str, object]:
+    from workbench.evaluation.measures import measures_for
+
+    def measured(scores: Scores) -> dict[str, dict[str, float]]:
+        return {
+            name: {each.name: getattr(own, each.name) for each in measures_for(own.lead)}
+            for name, own in scores.per_target.items()
+        }
+
+    results = [
+        {
+            "name": r.name,
+            "settings": r.model.settings,
+            "leaves": r.model.n_leaves,
+            "scores": measured(r.scores),
+        }
+        for r in comparison.results
+        if r.model and r.scores
+    ]
+    facts = {"rows": comparison.dataset.n_rows, "test": str(comparison.plan)}
+    return {**facts, "results": results, "baseline": measured(comparison.baseline)}
 
 
 def _warnings(table: Table, question: Question) -> list[object]:
@@ -108,11 +160,6 @@ def _warnings(table: Table, question: Question) -> list[object]:
         return [*suspicion(suspects(table, question), question.target)]
     except InputError as obstacle:
         return [obstacle]
-
-
-def _question(table: Table, chosen: Namespace, targets: Sequence[str] = ()) -> Question:
-    choices = {name: getattr(chosen, name) for name in ("task", "weight", "keep", "ignore")}
-    return pose_question(table, list(targets) or chosen.target, **choices)
 
 
 def _learners(chosen: Namespace, task: Task, seed: int) -> list[Learner]:
@@ -130,9 +177,6 @@ def _learners(chosen: Namespace, task: Task, seed: int) -> list[Learner]:
 def _run_comparison(
     table: Table, chosen: Namespace, testing: PlanOptions, progress: Progress
 ) -> Comparison:
-    from workbench.data.dataset import encode
-    from workbench.data.stakes import amount_from
-    from workbench.data.steps import CutIntoBands
     from workbench.evaluation import comparison
     from workbench.evaluation.comparison import name_for
     from workbench.evaluation.planning import make_plan
@@ -140,20 +184,12 @@ def _run_comparison(
     from workbench.state.compiler import Compiler
     from workbench.state.warmup import load_first_ready
 
-    question = _question(table, chosen)
-    if chosen.bands is not None:
-        table = table.with_recipe(
-            CutIntoBands.of_equal_size(table.frame, question.target, chosen.bands)
-        )
-        question = _question(table, chosen, question.targets)
-    weights = {name: amount_from(text) for name, text in chosen.class_weight}
-    costs = {(actual, answered): amount_from(text) for actual, answered, text in chosen.mistake}
-    dataset = encode(table, question, progress).at_stake(weights, costs or None)
+    dataset = dataset_from(table, chosen, progress)
     plan = make_plan(dataset, testing, progress)
     decision = {"threshold": chosen.threshold, "positive": chosen.positive}
     learners = {
         name_for(each): each
-        for base in _learners(chosen, question.task, testing.seed)
+        for base in _learners(chosen, dataset.target.task, testing.seed)
         for each in [(Tuned(base) if chosen.tune else base).with_options(**decision)]
     }
     commands = [each.origin.command for each in learners.values()]
@@ -185,7 +221,7 @@ def _remarks(comparison: Comparison) -> list[str]:
 
 def _save_picture(
     comparison: Comparison, conclusion: str, options: PictureOptions, chosen: Namespace
-) -> None:
+) -> str:
     from workbench.drawing.panel import Panel
     from workbench.export.models import save_panels
 
@@ -203,4 +239,4 @@ def _save_picture(
     warning = save_panels(
         panels, options, "" if chosen.tree else conclusion, chosen.image, Progress()
     )
-    say(f"Saved {chosen.image}. {warning or ''}".strip())
+    return f"Saved {chosen.image}. {warning or ''}".strip()

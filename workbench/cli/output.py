@@ -1,7 +1,8 @@
 """Text and progress on a terminal."""
 
+import json
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -19,6 +20,14 @@ _WIDTH_OF_A_FILE = 400
 def say(text: object = "") -> None:
     """Without control characters, which a terminal would obey."""
     print(shortened(str(text), 2000))
+
+
+def print_json(data: Mapping[str, object]) -> None:
+    """A figure that cannot be told is null, as JSON has no NaN."""
+    plain = json.loads(
+        json.dumps(data, default=lambda number: number.item()), parse_constant=lambda _: None
+    )
+    print(json.dumps(plain, indent=2))
 
 
 def print_table(

@@ -19,6 +19,7 @@ from workbench.data.schema import Target
 from workbench.evaluation.forecasts import Floats, Forecasts
 from workbench.evaluation.leads import Lead, imbalance, lead_for
 from workbench.evaluation.plans import Plan
+from workbench.trees.model import Model
 from workbench.trees.policy import Policy
 
 _Z_95 = 1.959964
@@ -34,6 +35,8 @@ class Scores:
     """Its costs, and the balance of its classes, say how the answers are judged."""
     others: tuple[Scores, ...] = ()
     """Of further targets. All else here is about the first."""
+    model: Model | None = None
+    """From `evaluate`, the one that was tested, if the test needed only one."""
 
     @property
     def per_target(self) -> dict[str, Scores]:

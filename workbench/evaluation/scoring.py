@@ -52,7 +52,11 @@ def evaluate(
     if not isinstance(learner, Learner):
         raise InputError(f"Evaluating needs a learner such as wb.CART(), not {learner!r}.")
     dataset = learner.dataset_for(data, target, task, weight, predictors, class_weights, costs)
-    return run_trials(learner, _plan(dataset, folds, test, plan), Progress())
+    trials, progress = _plan(dataset, folds, test, plan), Progress()
+    if not trials.draws_tested_tree:
+        return run_trials(learner, trials, progress)
+    model = learner.fit_rows(trials.drawn, trials.drawn_rows, progress)
+    return replace(run_trials(learner, trials, progress, drawn=model), model=model)
 
 
 def _plan(dataset: Dataset, folds: Any, test: Any, others: dict[str, Any]) -> Plan:

@@ -45,6 +45,8 @@ class Shaping:
     """What the user has said of each split, whatever the method says."""
     original: Model
     """The learner's own full tree."""
+    grown_by: TreeLearner
+    """With the way of pruning that it began with, which may have set rows aside."""
     merges: bool = False
 
     @classmethod
@@ -55,7 +57,20 @@ class Shaping:
         ground = Ground.grown(learner, learner.training_for(dataset, plan.drawn_rows, progress))
         path, pins = path_for(learner, ground), np.zeros(len(ground.tree), np.int8)
         full = replace(learner.model_of(ground.tree, dataset, ground.notices), changes=())
-        return cls(plan, ground, path, full, path.opening, pins, full, learner.merge)
+        return cls(plan, ground, path, full, path.opening, pins, full, learner, learner.merge)
+
+    def resumed(
+        self, learner: TreeLearner, full: Tree, is_reshaped: bool, progress: Progress
+    ) -> Shaping:
+        """From a fresh start to a saved full tree, and the way that it was being pruned."""
+        is_same = len(full) == len(self.tree) and np.array_equal(full.asked, self.tree.asked)
+        shaping = self if is_same and not is_reshaped else self._on(full, progress)
+        if learner == shaping.learner:
+            return shaping
+        # A pin keeps the tree from being grown anew for other validation rows.
+        return shaping._pinned(0, KEPT * (learner.validation_source != self.ground.source)).by(
+            learner, progress
+        )
 
     @property
     def is_reshaped(self) -> bool:

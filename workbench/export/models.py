@@ -1,7 +1,7 @@
 """Exporting models, in the format that a file's name ends in."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import distinct_names, listed, quoted, shortened
+from workbench.data.frames import as_table
 from workbench.data.table import Table
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import PictureOptions
@@ -23,6 +24,12 @@ from workbench.trees.words import rule
 IMAGE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 TEXT_FORMATS = {".txt": "Indented text", ".dot": "Graphviz DOT"}
 FORMATS = IMAGE_FORMATS | TEXT_FORMATS
+CODE_FORMATS = {
+    ".sql": "an SQL query",
+    ".xlsx": "a workbook with a formula",
+    ".py": "a Python function",
+}
+REPORT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
 
 
 def export(
@@ -31,15 +38,37 @@ def export(
     *,
     data: Table | pd.DataFrame | None = None,
     test: Table | pd.DataFrame | None = None,
+    report: bool = False,
+    table: str = "data",
+    progress: Progress | None = None,
     **options: Any,
 ) -> Path:
     """Save one model's tree, or several side by side.
 
-    Histograms need the training `data`, and colouring by error needs `test` rows.
+    Histograms need the training `data`, and colouring by error needs `test` rows. A PDF is a
+    picture unless `report` is set. `table` is the name that SQL selects from.
     """
     chosen = list(models) if isinstance(models, Sequence) else [models]
     if not chosen or not all(isinstance(model, Model) for model in chosen):
         raise InputError("Export needs a fitted model, or a list of them.")
+    destination, progress = Path(path).expanduser(), progress or Progress()
+    suffix = destination.suffix.lower()
+    check_export_path(
+        destination, REPORT_FORMATS if report else FORMATS | CODE_FORMATS | REPORT_FORMATS
+    )
+    if report or suffix not in FORMATS:
+        for name in options:
+            raise InputError(f"{quoted(name)} is an option of pictures, not of a {suffix} file.")
+        if suffix in REPORT_FORMATS:
+            from workbench.export.document.save import save_report
+
+            if warning := save_report(chosen, destination, progress):
+                warnings.warn(warning, stacklevel=3)
+        elif len(chosen) > 1:
+            raise InputError(f"A {suffix} file holds one tree, not {len(chosen)}.")
+        else:
+            save_code(chosen[0], destination, None if data is None else as_table(data), table)
+        return destination
     for model in (each for each in chosen if each.committee):
         raise InputError(
             f"{model.learner} has {model.size_words}, too many for a picture. Export one with "
@@ -63,17 +92,35 @@ def export(
             chosen, distinct_names([model.learner for model in chosen]), strict=True
         )
     ]
-    destination = Path(path).expanduser()
     picture = PictureOptions(**options).implied(has_test=test is not None)
-    if warning := save_panels(panels, picture, "", destination, Progress()):
+    if warning := save_panels(panels, picture, "", destination, progress):
         warnings.warn(warning, stacklevel=3)
     return destination
 
 
-def check_export_path(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
+def save_code(model: Model, path: Path, data: Table | None = None, table: str = "data") -> None:
+    """A workbook takes its example rows from `data`."""
+    from workbench.export.code.python import python_for
+    from workbench.export.code.sql import sql_for
+    from workbench.export.code.workbook import write_workbook
+
+    check_export_path(path, CODE_FORMATS)
+    with whole_file(path) as draft:
+        if data and path.exists() and any(x.exists() and path.samefile(x) for x in data.files):
+            raise OSError(0, "the table was read from it; choose another name")
+        if path.suffix.lower() == ".xlsx":
+            write_workbook(model, draft, data)
+        else:
+            is_sql = path.suffix.lower() == ".sql"
+            draft.write_text(
+                sql_for(model, table) if is_sql else python_for(model), "utf-8", newline=""
+            )
+
+
+def check_export_path(path: Path, formats: Collection[str] = FORMATS) -> None:
+    if path.suffix.lower() not in formats:
         raise InputError(
-            f"Cannot save {quoted(path)}: the name must end in {listed(list(FORMATS), last='or')}."
+            f"Cannot save {quoted(path)}: the name must end in {listed(list(formats), last='or')}."
         )
     check_destination(path)
 

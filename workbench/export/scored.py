@@ -83,7 +83,7 @@ def score_file(
 def score_rows(model: Model, file: TypedFile, matching: Matching, progress: Progress) -> Scored:
     if matching.complaint:
         raise InputError(matching.complaint)
-    rows = NewRows.of(model, file, matching, progress)
+    rows = NewRows.of(model, file.written_like(model.habits, model.markers), matching, progress)
     answers = [(each, _answers(each, rows, progress)) for each in (model, *model.others)]
     added = [x for pair in answers for x in answer_columns(*pair, is_alone=not model.others)]
     if not model.committee:

@@ -150,6 +150,8 @@ class Learner(Configurable, ABC):
             steps=tuple(map(str, dataset.table.recipe)),
             source_kinds=kinds_read(dataset.table.source, dataset.fitted),
             source_name=dataset.table.name,
+            habits=dataset.table.habits,
+            markers=dataset.table.markers,
             notices=(*dataset.notices, *notices),
             stakes=dataset.stakes,
         )

@@ -25,16 +25,20 @@ LEARNERS: tuple[type[Learner], ...] = (*CLASSICS, CHAID, ConditionalTree, Decisi
 ENSEMBLES: tuple[type[Ensemble], ...] = (RandomForest, GradientBoosting, AdaBoost, Bagging, Vote)
 
 
+def by_command(command: str) -> type[Learner]:
+    return next(each for each in (*LEARNERS, *ENSEMBLES) if each.command == command)
+
+
 def learner_of(model: Model) -> Learner:
     """With the settings that grew it."""
-    return _described_by({"learner": model.learner, **model.settings})
+    return described_by({"learner": model.learner, **model.settings})
 
 
-def _described_by(description: Mapping[str, Any]) -> Learner:
+def described_by(description: Mapping[str, Any]) -> Learner:
     settings = dict(description)
     name = settings.pop("learner")
     if settings.get("base"):
-        settings["base"] = _described_by(settings["base"])
+        settings["base"] = described_by(settings["base"])
     if "voters" in settings:
-        settings["voters"] = [_described_by(each) for each in settings["voters"]]
+        settings["voters"] = [described_by(each) for each in settings["voters"]]
     return next(each for each in (*LEARNERS, *ENSEMBLES) if each.name == name)(**settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -116,8 +117,11 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
         return self.validation_rows or self.validation or (self.validation_percent, self.seed)
 
     def with_validation_read(self) -> Self:
-        """Holding the file's rows as they are now, whatever becomes of the file."""
+        """Holding the file's rows as they first were, whatever becomes of the file."""
         is_read = self.validation and self.prune == "reduced-error"
+        held = self.validation_rows
+        if is_read and held and held.path == Path(str(self.validation)).expanduser():
+            return self
         return replace(self, validation_rows=table_of(str(self.validation)) if is_read else None)
 
     def validation_for(self, training: Training) -> Validation:

@@ -89,6 +89,12 @@ class DataState(QObject):
 
         self._open(path, read)
 
+    def start_with(self, prepared: Prepared) -> None:
+        """With nothing to undo."""
+        self.history.clear()
+        self.current = None
+        self._adopt(prepared)
+
     def edit(self, edit: Edit) -> None:
         """Edits queue up, so that each builds on the last however fast they are made."""
         self._waiting.append(edit)

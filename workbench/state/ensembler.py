@@ -72,6 +72,11 @@ class Ensembler(QObject):
         return learner.suited_to(prepared.question.task) if prepared else learner
 
     @property
+    def all_settings(self) -> tuple[Ensemble, ...]:
+        """Of each method, the chosen one last."""
+        return tuple(sorted(self._learners.values(), key=lambda each: each.name == self._method))
+
+    @property
     def is_running(self) -> bool:
         return self._jobs.is_busy(_TRAINING)
 

@@ -83,16 +83,16 @@ class Exporter(QObject):
 
     def save(self, order: Order, path: Path) -> None:
         self._remember(order.options, path)
-        self._save(
+        self.save_file(
             path,
             lambda progress: save_panels(order.panels, order.options, order.remark, path, progress),
         )
 
     def save_image(self, image: QImage, path: Path) -> None:
-        self._save(path, lambda _: save_png(image, path))
+        self.save_file(path, lambda _: save_png(image, path))
 
     def save_table(self, source: TableSource, path: Path) -> None:
-        self._save(
+        self.save_file(
             path,
             lambda p: save_table(
                 source if isinstance(source, Table) else source(p), path, progress=p
@@ -121,10 +121,13 @@ class Exporter(QObject):
         QGuiApplication.clipboard().setText(text)
         self.finished.emit("Copied the text.")
 
-    def _save(self, path: Path, write: Callable[[Progress], object]) -> None:
-        self._jobs.run(
-            path, f"Saving {path.name}", write, lambda _: self.finished.emit(f"Saved {path}")
-        )
+    def save_file(self, path: Path, write: Callable[[Progress], object]) -> None:
+        """If `write` returns text, it is a warning."""
+
+        def announce(outcome: object) -> None:
+            self.finished.emit(f"Saved {path}" + f". {outcome}" * isinstance(outcome, str))
+
+        self._jobs.run(path, f"Saving {path.name}", write, announce)
 
     def _remember(self, options: PictureOptions, path: Path) -> None:
         self._preferences.set_export_choices(

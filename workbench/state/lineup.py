@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -42,6 +43,11 @@ class Lineup(QObject):
         return self._stakes.get(self._target, Stakes())
 
     @property
+    def all_stakes(self) -> dict[tuple[str, ...], Stakes]:
+        """By the target's name and classes."""
+        return dict(self._stakes)
+
+    @property
     def choices(self) -> object:
         """All that a run depends on, besides the data."""
         return self.chosen, self.testing.changed(), self.stakes
@@ -61,6 +67,15 @@ class Lineup(QObject):
     @property
     def is_full(self) -> bool:
         return len(self.chosen) >= MOST_COMPARED
+
+    def adopt(
+        self,
+        entries: Sequence[Entry],
+        testing: PlanOptions,
+        stakes: Mapping[tuple[str, ...], Stakes],
+    ) -> None:
+        self.entries, self.testing, self._stakes = list(entries), testing, dict(stakes)
+        self.changed.emit()
 
     def add(self, learner: Learner) -> None:
         """Where there is no room, one that is switched off gives way."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_state_path
 from PySide6.QtCore import QObject, QSettings, Signal
 
 _MOST_RECENT = 6
@@ -21,6 +22,13 @@ class Preferences(QObject):
     @property
     def recent_files(self) -> list[Path]:
         return [Path(name) for name in self._read("recent", []) if isinstance(name, str)]
+
+    @property
+    def recovery_folder(self) -> Path:
+        """For autosaves. Settings in a file of their own have one of their own."""
+        if self._settings.format() == QSettings.Format.IniFormat:
+            return Path(f"{self._settings.fileName()}.recovery")
+        return user_state_path("tree-workbench") / "recovery"
 
     @property
     def last_folder(self) -> Path:

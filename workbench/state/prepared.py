@@ -65,7 +65,7 @@ class Prepared:
         )
 
 
-def prepare(table: Table, choices: Choices, progress: Progress) -> Prepared:
+def _question_for(table: Table, choices: Choices) -> Question:
     pose = partial(
         pose_question,
         table,
@@ -75,7 +75,14 @@ def prepare(table: Table, choices: Choices, progress: Progress) -> Prepared:
         ignore=choices.ignore,
     )
     question = pose(choices.target)
-    question = pose([question.target, *choices.others]) if choices.others else question
+    return pose([question.target, *choices.others]) if choices.others else question
+
+
+def prepare(
+    table: Table, choices: Choices, progress: Progress, question: Question | None = None
+) -> Prepared:
+    """The `question` follows from the choices, unless it is given."""
+    question = question or _question_for(table, choices)
     try:
         dropped, suspected, obstacle = (
             check_answerable(table, question),

@@ -241,6 +241,13 @@ class Pruner(QObject):
         self._lineup.set_testing(bench.setup.testing)
         self._results.adopt(learner, bench.setup.testing)
 
+    def adopt(self, bench: Bench | None) -> None:
+        """With nothing to undo."""
+        self._jobs.cancel(_PRUNING)
+        self.history.clear()
+        self.bench, self._kept = bench, {}
+        self.changed.emit()
+
     def show(self, bench: Bench) -> None:
         self.bench = bench
         self.changed.emit()

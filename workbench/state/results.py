@@ -139,6 +139,15 @@ class ResultsState(QObject):
         if not result.is_tree:
             self.ensemble_restored.emit(learner.undecided)
 
+    def adopt_history(self, history: Sequence[Report], in_sight: Report | None) -> None:
+        self._jobs.cancel(_GROWING)
+        self.history, self.report, self._choices_then = (
+            list(history),
+            in_sight,
+            self._lineup.choices,
+        )
+        self.changed.emit()
+
     def bring_up(self, report: Report, names: Sequence[str] = ()) -> None:
         self._choices_then = self._lineup.choices
         self._store(report.ticking(names), is_shown=True)

@@ -159,6 +159,9 @@ class TreeView(QObject):
             None,
         )
 
+    def unfold_as(self, view: View) -> None:
+        self._show(view, None)
+
     def reveal(self, node: int) -> None:
         """Unfold the way to a node, and bring it into sight."""
         tree, view = self.model.tree, self.layout.view

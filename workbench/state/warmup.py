@@ -12,7 +12,7 @@ from workbench.core.kernel_cache import remove_unused_caches
 from workbench.core.progress import Progress
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
 from workbench.learners.base import Learner
-from workbench.learners.catalogue import ENSEMBLES, LEARNERS
+from workbench.learners.catalogue import by_command
 from workbench.learners.ensembles.base import Ensemble
 from workbench.state.compiler import Compiler, ready_marker
 
@@ -43,8 +43,7 @@ def compile_all(commands: Sequence[str]) -> None:
     gc.disable()  # The compiler makes millions of objects, and this process is short-lived.
     if hasattr(os, "nice"):
         os.nice(10)  # The window comes first.
-    learners = {learner.command: learner for learner in (*LEARNERS, *ENSEMBLES)}
     for command in commands:
-        _exercise(learners[command])
+        _exercise(by_command(command))
         ready_marker(command).touch()
     remove_unused_caches()

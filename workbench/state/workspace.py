@@ -16,6 +16,7 @@ from workbench.state.highlights import Highlights
 from workbench.state.jobs import Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.preferences import Preferences
+from workbench.state.project import Project
 from workbench.state.pruned_views import PrunedViews
 from workbench.state.pruner import Pruner
 from workbench.state.results import ResultsState
@@ -39,6 +40,7 @@ class Workspace(QObject):
         self.pruned_views = PrunedViews(jobs, self.pruner)
         self.ensembler = Ensembler(jobs, compiler, self.data, self.lineup, self.results)
         self.highlights = Highlights(self.board, self.selection)
+        self.project = Project(self, preferences.recovery_folder)
 
 
 def load_everything(compiler: Compiler, progress: Progress) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted, shortened
 from workbench.data.columns import Kind
 from workbench.data.dataset import Rows
+from workbench.data.habits import PLAIN_HABITS, Habits
 from workbench.data.kernels.layout import Columns
 from workbench.data.matching import match_columns
 from workbench.data.new_rows import prepared_rows
@@ -53,6 +55,9 @@ class Model:
     source_kinds: Mapping[str, Kind] = field(default_factory=dict)
     """Of the raw columns that the recipe reads, which another file may hold as other kinds."""
     source_name: str = ""
+    habits: Habits = PLAIN_HABITS
+    markers: tuple[str, ...] | None = None
+    """How its table's file wrote values and gaps, which a file to score is taken to share."""
     notices: tuple[Notice, ...] = ()
     """The rows and columns that were left out of training."""
     stakes: Stakes = field(default_factory=Stakes)
@@ -214,6 +219,11 @@ class Model:
     def __repr__(self) -> str:
         names = ", ".join(map(repr, self.per_target))
         return f"<{self.learner} model of {names}, {self.size_words}>"
+
+    def _repr_svg_(self) -> str | None:
+        """For a notebook. Drawing lies above this layer, so it is only looked up when asked for."""
+        picture: str | None = import_module("workbench.export.notebook").svg_of(self)
+        return picture
 
     def prepared(self, data: Table | pd.DataFrame) -> pd.DataFrame:
         """Raw rows, all of them, after the recipe."""

@@ -21,13 +21,12 @@ from workbench.ui.menus import Menus
 from workbench.ui.style import apply_theme
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets.banner import Banner
-from workbench.ui.widgets.files import ask_for_table
+from workbench.ui.widgets.files import ask_to_open
 from workbench.ui.widgets.parts import column, framed
 from workbench.ui.widgets.status import StatusStrip
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
-    from workbench.state.data import DataState
     from workbench.ui.work_area import WorkArea
 
 _WATCH_MILLISECONDS = 2000
@@ -42,8 +41,9 @@ class MainWindow(QMainWindow):
         apply_theme(self.preferences.theme)
         self._compiler = Compiler()
         self.work_area: WorkArea | None = None
-        self._early_wish: Callable[[DataState], None] | None = None
+        self._early_wish: Callable[[WorkArea], None] | None = None
         self._reported_as_outdated: Table | None = None
+        self._was_asked = False
         self.welcome, self.banner = Welcome(self.preferences), Banner()
         self.status, self._pages = StatusStrip(self.jobs), QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -63,14 +63,26 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._load_tabs)
 
     def browse(self) -> None:
-        ask_for_table(self, "Open a spreadsheet", self.preferences.last_folder, self.open_file)
+        ask_to_open(self, self.preferences.last_folder, self.open_file)
 
     def open_file(self, path: Path) -> None:
-        self._with_data(f"Opening {path.name}…", lambda data: data.open(path.absolute()))
+        self._with_area(f"Opening {path.name}…", lambda area: area.open_file(path.absolute()))
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self._with_data("Opening the pasted cells…", lambda data: data.paste(text))
+        self._with_area("Opening the pasted cells…", lambda area: area.workspace.data.paste(text))
+
+    def quit(self) -> None:
+        """As the user does. Closed in any other way, it keeps the autosave of unsaved work."""
+
+        def close() -> None:
+            self._was_asked = True
+            self.close()
+
+        if self.work_area:
+            self.work_area.project_actions.leave(close)
+        else:
+            close()
 
     def show_failure(self, failure: Failure) -> None:
         offer = "Copy details" if failure.details else ""
@@ -91,18 +103,23 @@ class MainWindow(QMainWindow):
             self.open_file(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.work_area and self.work_area.workspace.project.is_unsaved:
+            event.ignore()
+            self.quit()
+            return
         self.hide()
         self._compiler.close()
         self.jobs.close()
         if self.work_area:
             self.work_area.workspace.data.close()
+            self.work_area.workspace.project.close(keeps_copy=not self._was_asked)
         super().closeEvent(event)
 
-    def _with_data(self, meanwhile: str, wish: Callable[[DataState], None]) -> None:
+    def _with_area(self, meanwhile: str, wish: Callable[[WorkArea], None]) -> None:
         """Now, or as soon as the tabs have loaded."""
         self.banner.hide()
         if self.work_area:
-            wish(self.work_area.workspace.data)
+            wish(self.work_area)
         else:
             self._early_wish = wish
             self.status.say(meanwhile)
@@ -171,6 +188,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.work_area)
         self.menus.attach(self.work_area)
         workspace.data.opened.connect(self._on_opened)
+        workspace.project.changed.connect(self._show_title)
         workspace.data.open_failed.connect(self._on_open_failed)
         workspace.data.changed.connect(self.banner.hide)
         self.work_area.currentChanged.connect(self._hide_error)
@@ -180,7 +198,8 @@ class MainWindow(QMainWindow):
         watch.start()
         if self._early_wish:
             self.status.say("")
-            self._with_data("", self._early_wish)
+            self._with_area("", self._early_wish)
+        self.work_area.project_actions.offer_recovery()
         compiler = self._compiler
         self.jobs.run("loading", "", lambda p: load_everything(compiler, p), self._on_loaded)
 
@@ -188,16 +207,21 @@ class MainWindow(QMainWindow):
         self.status.set_standing("")
         self.warmed_up.emit()
 
+    def _show_title(self) -> None:
+        assert self.work_area
+        self.setWindowTitle(self.work_area.project_actions.title.replace("[*]", "[*][*]") + "[*]")
+        self.setWindowModified(self.work_area.workspace.project.is_unsaved)
+
     def _on_opened(self) -> None:
         assert self.work_area and self.work_area.workspace.data.current
         table = self.work_area.workspace.data.current.table
-        self.setWindowTitle(table.name)
         self._pages.setCurrentWidget(self.work_area)
         self.work_area.header.show()
         self.work_area.classify.grow_button.setFocus()
         if (
             table.path
             and table.path.parent != SAMPLES
+            and table.path.exists()
             and not self.work_area.workspace.data.is_pasted
         ):
             self.preferences.add_recent(table.path)

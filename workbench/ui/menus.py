@@ -50,16 +50,17 @@ def add_choice(menu: QMenu, text: str, is_chosen: bool, action: Callable[[], obj
 class Menus:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
-        self.file, self.edit, self.view, self.help = map(
-            window.menuBar().addMenu, ("&File", "&Edit", "&View", "&Help")
+        self.file, self.edit, self.model, self.view, self.help = map(
+            window.menuBar().addMenu, ("&File", "&Edit", "&Model", "&View", "&Help")
         )
+        self.model.setEnabled(False)
         add_action(self.file, "&Open…", window.browse, Keys.Open)
         self._recent = self.file.addMenu("Open &recent")
         samples = self.file.addMenu("Open a &sample")
         for sample in SAMPLE_LIST:
             add_action(samples, literal(sample.title), partial(window.open_file, sample.path))
         self._before_quit = self.file.addSeparator()
-        add_action(self.file, "&Quit", window.close, "Ctrl+Q")
+        add_action(self.file, "&Quit", window.quit, "Ctrl+Q")
         self._paste = add_action(self.edit, "&Paste cells as a new table", window.paste, Keys.Paste)
         self._stop = add_action(
             self.edit, "&Cancel running work", window.jobs.cancel_visible, "Esc"
@@ -81,7 +82,16 @@ class Menus:
 
     def attach(self, area: WorkArea) -> None:
         """Add what needs the tabs."""
-        for actions in (area.preprocess.toolbar.file_actions, area.classify.file_actions):
+        saving = [
+            add_action(self.file, "Sa&ve the project", area.project_actions.save, Keys.Save),
+            add_action(self.file, "Save the project &as…", area.project_actions.save_as),
+        ]
+        for action in saving:
+            action.setEnabled(False)
+            area.workspace.data.opened.connect(partial(action.setEnabled, True))
+        self.model.aboutToShow.connect(partial(area.uses.fill, self.model))
+        self.model.setEnabled(True)
+        for actions in (saving, area.preprocess.toolbar.file_actions, area.classify.file_actions):
             self.file.insertSeparator(self._before_quit)
             self.file.insertActions(self._before_quit, actions)
         history = area.histories

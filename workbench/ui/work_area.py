@@ -1,6 +1,6 @@
 """The tabs, once a file is open."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import cast
 
@@ -9,14 +9,18 @@ from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.data.reading.formats import inapplicable_overrides
+from workbench.export.saved.models import MODEL_SUFFIX
 from workbench.state.edits import reread
+from workbench.state.project import PROJECT_SUFFIX
 from workbench.state.workspace import Workspace
 from workbench.ui.classify.tab import ClassifyTab
 from workbench.ui.ensemble.tab import EnsembleTab
 from workbench.ui.header import Header
 from workbench.ui.preprocess.tab import PreprocessTab
+from workbench.ui.project_actions import ProjectActions
 from workbench.ui.prune.tab import PruneTab
 from workbench.ui.results.stakes_dialog import StakesButton
+from workbench.ui.results.uses import Uses
 from workbench.ui.widgets.legend import LegendStrip
 from workbench.ui.widgets.status import StatusStrip
 
@@ -41,6 +45,8 @@ class WorkArea(QStackedWidget):
         self.histories = QUndoGroup(self)
         for history in (workspace.data.history, workspace.pruner.history):
             self.histories.addStack(history)
+        self.project_actions, self.uses = ProjectActions(workspace, self), Uses(workspace, self)
+        workspace.project.tab_wanted.connect(self._go_to)
         self.stakes_button = StakesButton(workspace)
         self.header.add(self.stakes_button)
         status.add_legend(self.legend)
@@ -72,6 +78,15 @@ class WorkArea(QStackedWidget):
         self.addWidget(made := EnsembleTab(self.workspace))
         return made
 
+    def open_file(self, path: Path) -> None:
+        """A table, a project, or a model to score with."""
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            self.project_actions.leave(partial(self.workspace.project.open, path))
+        elif path.suffix.lower() == MODEL_SUFFIX:
+            self.uses.open_model(path)
+        else:
+            self.workspace.data.open(path)
+
     def reload(self) -> None:
         self.workspace.data.edit(reread())
 
@@ -87,12 +102,17 @@ class WorkArea(QStackedWidget):
     def _tab(self) -> PreprocessTab | ClassifyTab | PruneTab | EnsembleTab:
         return cast("PreprocessTab | ClassifyTab | PruneTab | EnsembleTab", self.currentWidget())
 
+    def _go_to(self, name: str) -> None:
+        if name in self.tab_names:
+            self._show_tab(self.tab_names.index(name))
+
     def _show_tab(self, index: int) -> None:
         self.setCurrentWidget(getattr(self, self.tab_names[index].lower()))
 
     def _follow_tab(self) -> None:
         """Undo is for what the tab in sight changes."""
         self.header.tabs.setCurrentIndex(self.tab_names.index(self._tab.title))
+        self.workspace.project.tab = self._tab.title
         owner = self.workspace.pruner if isinstance(self._tab, PruneTab) else self.workspace.data
         self.histories.setActiveStack(owner.history)
         self._show_legend()

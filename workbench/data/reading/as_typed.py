@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from workbench.core.progress import Progress
 from workbench.data.columns import Kind
+from workbench.data.habits import Habits
 from workbench.data.labels import coded, relabelled, respelt
 from workbench.data.notices import Notice
 from workbench.data.reading import markers
@@ -44,6 +45,13 @@ class TypedFile:
     @property
     def n_rows(self) -> int:
         return len(self.table.source)
+
+    def written_like(self, habits: Habits, markers: tuple[str, ...] | None) -> TypedFile:
+        """With another file's ways, wherever the user and this file's own cells leave a doubt."""
+        own, missing = self.table.habits, self.overrides.missing
+        settled = Habits(own.decimal or habits.decimal, own.date_order or habits.date_order)
+        overrides = replace(self.overrides, missing=markers if missing is None else missing)
+        return replace(self, table=replace(self.table, habits=settled), overrides=overrides)
 
     def column(self, name: str | None, kind: Kind | None, known: Collection[str] = ()) -> Column:
         """The named column as `kind`, or with no name, gaps. `known` labels are never markers."""

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 from workbench.data.reading.grid import Texts
 
 # A sign alone, or before a plain number, is harmless.
-_FORMULA = r"'*(?:[=@\t\r]|[-+][0-9.]*[^0-9.])"
+_FORMULA = r"'*(?:[=@\t\r]|[-+][0-9.,$€£% ]*[^0-9.,$€£% ])"
 GUARD_MARKS = (b"'=", b"'@", b"'+", b"'-")
 
 

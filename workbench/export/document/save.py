@@ -6,26 +6,17 @@ from pathlib import Path
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import listed, quoted
 from workbench.evaluation.comparison import Comparison
-from workbench.export.files import check_destination, whole_file
+from workbench.export.files import whole_file
+from workbench.export.models import REPORT_FORMATS, check_export_path
 from workbench.trees.model import Model
-
-REPORT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
-
-
-def check_report_path(path: Path) -> None:
-    if path.suffix.lower() not in REPORT_FORMATS:
-        endings = listed(list(REPORT_FORMATS), last="or")
-        raise InputError(f"Cannot save {quoted(path)}: a report’s name must end in {endings}.")
-    check_destination(path)
 
 
 def save_report(
     subject: Comparison | Sequence[Model], path: Path, progress: Progress
 ) -> str | None:
     """Models alone have no scores. Returns a warning, if the report needs one."""
-    check_report_path(path)
+    check_export_path(path, REPORT_FORMATS)
     if not (subject.grown if isinstance(subject, Comparison) else subject):
         raise InputError("A report needs at least one model.")
     content, warning = _render(subject, path.suffix.lower(), progress)

@@ -133,7 +133,12 @@ class Ensemble(Learner):
         require_memory(self.working_bytes(training.dataset), self.name, "Use fewer rows or leaves.")
         assembly = self.assemble(training)
         assembly.require_room_for(self.n_trees, training.progress)
-        assembly.grow_to(self.n_trees, training.progress)
+        # Folds grow side by side, so only the fit of all the rows tells how far it is.
+        is_whole, step = len(training.rows) == training.dataset.n_rows, max(self.n_trees // 10, 20)
+        for done in range(0, self.n_trees, step):
+            if is_whole:
+                training.progress.report(done / self.n_trees, f"Growing {self.name}")
+            assembly.grow_to(min(done + step, self.n_trees), training.progress)
         return self.model_from(assembly)
 
     def model_from(self, assembly: Assembly) -> Model:

@@ -18,6 +18,7 @@ from workbench.trees.words import swamped_class, why_single_leaf
 from workbench.ui.canvas.controls import CanvasControls
 from workbench.ui.canvas.tree_canvas import TreeCanvas
 from workbench.ui.menus import add_action
+from workbench.ui.results.uses import Uses
 from workbench.ui.style import icon
 from workbench.ui.widgets.banner import Banner
 from workbench.ui.widgets.parts import (
@@ -136,6 +137,9 @@ class Pane(QFrame):
         add_action(menu, "Prune this tree", partial(self.prune_requested.emit, name))
         add_action(menu, "Export this tree…", partial(self.export_requested.emit, name))
         add_action(menu, "Copy as an image", partial(self.copy_requested.emit, name))
+        menu.addSeparator()
+        self._uses = Uses(self._workspace, self)
+        self._uses.add_for(menu, name)
         if reason := why_single_leaf(tree_view.model):
             can_balance = swamped_class(tree_view.model) and not tree_view.model.settings["balance"]
             self.remark.say(reason, "note", "Balance" if can_balance else "", self._balance)

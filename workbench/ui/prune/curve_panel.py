@@ -146,7 +146,7 @@ class CurvePanel(QFrame):
                 self.window(),
                 "Rows to judge the pruning",
                 folder,
-                lambda path: self._pruner.configure(validation=str(path)),
+                lambda path: self._pruner.configure(validation=str(path), validation_rows=None),
             )
 
     def _picture(self) -> QImage:

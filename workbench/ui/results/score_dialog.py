@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,7 +24,6 @@ from workbench.export.scored_inputs import Matching
 from workbench.state.scorer import Scorer
 from workbench.state.workspace import Workspace
 from workbench.trees.model import Model
-from workbench.ui.style import current_theme
 from workbench.ui.widgets.banner import Banner
 from workbench.ui.widgets.files import ask_for_table, ask_to_save
 from workbench.ui.widgets.option_form import OptionForm
@@ -45,7 +44,6 @@ from workbench.ui.widgets.parts import (
 from workbench.ui.widgets.popup import Popup
 from workbench.ui.widgets.tables import (
     DISPLAY,
-    Index,
     ListModel,
     TextModel,
     fit_columns,
@@ -56,9 +54,9 @@ from workbench.ui.widgets.tables import (
 _FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 _UNKNOWN = "Treat as unknown"
 _MOST_PICKERS = 40
+_LONGEST_NOTE = 600
 _STEPS = 1000
 _PADDING = (12, 10, 12, 10)
-_BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
 _INVITATION = (
     "Choose a file of new rows. Its columns are matched to the model’s by name, and you get a copy "
     "with a prediction beside each row."
@@ -81,7 +79,7 @@ class ScoreDialog(QDialog):
         self.scorer = Scorer(workspace.jobs, models[name], workspace.exporter.finished.emit)
         self.which = combo("Model")
         offer(self.which, list(models), name)
-        self.file_name = ElidedLabel(role="strong")
+        self.file_name = label(role="strong")
         self.file_button = button("Choose a file…", self._ask_for_file)
         self.reading_button = button(
             "How to read…", self._ask_how_to_read, help="The sheet, the decimal mark and so on."
@@ -115,8 +113,8 @@ class ScoreDialog(QDialog):
         self._pages.addWidget(framed(column(self.placeholder, margins=(120, 0, 120, 0))))
         self._pages.addWidget(self.outcome)
         model = row(label("Model", "muted"), self.which)
-        file = row(label("File", "muted"), self.file_name, None)
-        head = row(model, file, row(self.reading_button, self.file_button), gap=20, grow=file)
+        file = row(label("File", "muted"), self.file_name)
+        head = row(model, file, row(self.file_button, self.reading_button), None, gap=20)
         body = row(self.pickers, self._pages, grow=self._pages)
         status = row(self.bar, self.activity, self.cancel_button, None)
         foot = row(status, button("Close", self.reject), self.save_button, grow=status)
@@ -125,7 +123,8 @@ class ScoreDialog(QDialog):
 
     def _refresh(self) -> None:
         scorer = self.scorer
-        self.file_name.setText(scorer.path.name if scorer.path else "None chosen")
+        self.file_name.setText(shortened(scorer.path.name, 36) if scorer.path else "None chosen")
+        set_role(self.file_button, "" if scorer.path else "primary")
         self.reading_button.setVisible(scorer.path is not None)
         self.pickers.show_matching(scorer.matching, list(scorer.file.cells) if scorer.file else [])
         self.outcome.show_scored(scorer.scored)
@@ -208,6 +207,7 @@ class _Pickers(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: dict[str, QComboBox] = {}
+        self._captions: dict[str, ElidedLabel] = {}
         self._shown: tuple[Sequence[str], Sequence[str]] | None = None
         self._list, self._note = column(gap=0), label(role="muted", wrap=True)
         heading = label("Columns that the model needs", "strong")
@@ -230,7 +230,7 @@ class _Pickers(QWidget):
             box.setCurrentIndex(
                 -1 if name in lacking else box.findData(matching.found.get(name, ""))
             )
-            set_role(box, "invalid" if name in lacking else "")
+            set_role(self._captions[name], "danger" if name in lacking else "")
         n_found = sum(name in matching.found for name in required)
         note = (
             f"{n_found:,} of {len(required):,} found in the file." if required else "None at all."
@@ -242,11 +242,10 @@ class _Pickers(QWidget):
     def _build(self, needed: Sequence[str], names: Sequence[str]) -> None:
         empty(self._list)
         self.boxes = {name: self._box(name, names) for name in needed}
+        self._captions = {name: ElidedLabel(name, is_name=True) for name in needed}
         for name, box in self.boxes.items():
             pair = QWidget()
-            pair.setLayout(
-                column(ElidedLabel(name, is_name=True), box, margins=(0, 6, 0, 0), gap=2)
-            )
+            pair.setLayout(column(self._captions[name], box, margins=(0, 6, 0, 0), gap=2))
             self._list.addWidget(pair)
 
     def _box(self, name: str, names: Sequence[str]) -> QComboBox:
@@ -266,11 +265,13 @@ class _Outcome(QWidget):
         super().__init__()
         self._scored: Scored | None = None
         self.headline, self.notes = label(role="heading", wrap=True), label(wrap=True)
+        self.notes.setTextFormat(Qt.TextFormat.RichText)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._figures, self._rows = ListModel(numbers_from=1), _Rows()
         self.scores = table_view(self._figures, "Scores")
         self.preview = table_view(self._rows, "Scored rows")
         self.preview.verticalHeader().show()
+        self.scores.horizontalHeader().hide()
         stretch_column(self.scores, 0)
         self.only_flagged = QCheckBox("Only flagged rows")
         self.only_flagged.toggled.connect(self._show_rows)
@@ -280,7 +281,7 @@ class _Outcome(QWidget):
         top, summary = QWidget(), framed(column(words))
         top.setLayout(row(summary, self._scores_panel, grow=summary))
         top.setFixedHeight(186)
-        hint = ElidedLabel("The tinted columns are saved after the file’s own.", "muted")
+        hint = ElidedLabel("In the saved file, the added columns come last.", "muted")
         bar = row(
             label("Preview", "strong"), hint, self.only_flagged, margins=(8, 4, 8, 0), grow=hint
         )
@@ -295,44 +296,47 @@ class _Outcome(QWidget):
             summary = scored.summary
             self.headline.setText(summary.headline)
             lines = [*summary.outcomes, *summary.notices]
-            self.notes.setText("\n".join(shortened(line, 600) for line in lines))
+            self.notes.setText("".join(map(_paragraph, lines)))
             self._show_scores(summary)
             self.only_flagged.setVisible(0 < summary.n_flagged < summary.n_rows)
         self.only_flagged.setChecked(False)
         self._show_rows()
-        fit_columns(self.preview, most=260)
+        fit_columns(self.preview, most=220)
 
     def _show_scores(self, summary: Summary) -> None:
         self._scores_panel.setVisible(bool(summary.scores))
         cells, is_bold = [], []
         for name, marks in summary.scores.items():
-            cells.append([name, counted(marks.n_rows, "row")])
+            cells.append([f"Scores on {name}", counted(marks.n_rows, "row")])
             cells += [[each.label, each.text] for each in marks.figures]
             is_bold += [True, *[False] * len(marks.figures)]
-        self._figures.show([("Scores", ""), ("", "")], cells, is_bold)
+        self._figures.show([("Measure", ""), ("Score", "")], cells, is_bold)
 
     def _show_rows(self) -> None:
         self._rows.show(self._scored, only_flagged=self.only_flagged.isChecked())
 
 
+def _paragraph(line: str) -> str:
+    return f"<p style='margin:0 0 4px'>{escape(shortened(line, _LONGEST_NOTE), quote=False)}</p>"
+
+
 class _Rows(TextModel):
-    """The added columns come first, where they can be seen."""
+    """The added columns follow the first, which tends to name the row, so that they show."""
 
     def __init__(self) -> None:
         super().__init__()
         self._columns: list[Output] = []
         self._positions: Any = ()
-        self._n_added = 0
 
     def show(self, scored: Scored | None, *, only_flagged: bool) -> None:
         self.beginResetModel()
         self.headings, self._columns, self._positions = [], [], ()
         if scored:
-            names = list(dict.fromkeys([*scored.summary.added, *scored.sheet.columns]))
+            first, *rest = scored.sheet.columns
+            names = list(dict.fromkeys([first, *scored.summary.added, *rest]))
             self.headings = [(shortened(name, 60), name) for name in names]
             self._columns = [scored.sheet.columns[name] for name in names]
             self._positions = scored.flagged if only_flagged else range(scored.sheet.n_rows)
-            self._n_added = len(scored.summary.added)
         self.n_rows = len(self._positions)
         self.endResetModel()
 
@@ -347,11 +351,6 @@ class _Rows(TextModel):
 
     def is_number(self, column: int) -> bool:
         return self._columns[column].is_number
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role == _BACKGROUND and index.column() < self._n_added:
-            return QColor(current_theme().window)
-        return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role == DISPLAY and orientation == Qt.Orientation.Vertical and section < self.n_rows:

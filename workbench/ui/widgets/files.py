@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,9 +21,24 @@ _TABLES = ("Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.arff *.parquet
 def ask_for_table(
     parent: QWidget, title: str, folder: Path, on_chosen: Callable[[Path], None]
 ) -> None:
+    ask_for_file(parent, title, folder, _TABLES, on_chosen)
+
+
+def ask_to_open(parent: QWidget, folder: Path, on_chosen: Callable[[Path], None]) -> None:
+    everything = _TABLES[0].replace("Tables (", "Tables, projects and models (*.twp *.twm ")
+    ask_for_file(parent, "Open a spreadsheet", folder, (everything, *_TABLES), on_chosen)
+
+
+def ask_for_file(
+    parent: QWidget,
+    title: str,
+    folder: Path,
+    filters: Sequence[str],
+    on_chosen: Callable[[Path], None],
+) -> None:
     dialog = _dialog(parent, title, folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters(_TABLES)
+    dialog.setNameFilters(filters)
     dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
     dialog.open()
 

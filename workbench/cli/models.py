@@ -1,0 +1,106 @@
+"""The commands that make and use a saved model."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from contextlib import closing
+
+from workbench.cli.arguments import given_for, options_from
+from workbench.cli.output import print_json, say, terminal_progress
+from workbench.cli.tables import dataset_from, read, reading_from
+from workbench.core.errors import InputError
+from workbench.core.wording import counted, listed, quoted
+from workbench.drawing.picture import PictureOptions
+from workbench.export.files import check_destination
+from workbench.export.saved.models import check_model_path, load_model, save_model
+from workbench.learners.base import Learner
+from workbench.learners.catalogue import by_command
+
+
+def train(chosen: Namespace) -> None:
+    from workbench.evaluation.search import Tuned
+    from workbench.state.compiler import Compiler
+    from workbench.state.warmup import load_first_ready
+
+    learner = _learner(chosen)
+    check_destination(check_model_path(chosen.out))
+    with terminal_progress() as progress:
+        chosen.task = chosen.task or learner.implied_task
+        dataset = dataset_from(table := read(chosen, progress), chosen, progress)
+        learner.require_able(dataset)
+        with closing(Compiler([learner.command])) as compiler:
+            load_first_ready(compiler, [learner], progress)
+        if chosen.tune:
+            learner = Tuned(
+                learner.undecided, threshold=learner.threshold, positive=learner.positive
+            )
+        progress.report(0, f"Growing {learner.origin.name}")
+        model = learner.fit_rows(dataset, dataset.all_rows, progress)
+        save_model(model, chosen.out, progress=progress)
+    notices = list(map(str, (*table.notices, *model.notices)))
+    if chosen.json:
+        facts = {
+            "learner": model.learner,
+            "settings": model.settings,
+            "targets": [*model.per_target],
+        }
+        sizes = {"rows": dataset.n_rows, "trees": len(model.trees), "leaves": model.n_leaves}
+        print_json({**facts, **sizes, "notices": notices, "saved": str(chosen.out)})
+        return
+    for notice in notices:
+        say(notice)
+    targets, rows = listed([*map(quoted, model.per_target)]), counted(dataset.n_rows, "row")
+    say(f"{model.learner} learnt {targets} from {rows}: {model.size_words}. Saved {chosen.out}.")
+
+
+def _learner(chosen: Namespace) -> Learner:
+    kind = by_command(chosen.learner)
+    given = given_for(chosen, kind)
+    parts = {"base": by_command(chosen.base)()} if getattr(chosen, "base", None) else {}
+    voters = [by_command(command)() for command in getattr(chosen, "voter", ())]
+    learner = kind().with_options(**given, **parts, **({"voters": voters} if voters else {}))
+    learner.require_effect(set(given) - {"seed"})
+    return learner
+
+
+def predict(chosen: Namespace) -> None:
+    from workbench.export.scored import score_file
+
+    with terminal_progress() as progress:
+        summary = score_file(
+            load_model(chosen.model, progress=progress),
+            chosen.file,
+            chosen.out,
+            columns=dict(chosen.column),
+            unknown=chosen.unknown,
+            progress=progress,
+            **reading_from(chosen).arguments(),
+        )
+    if chosen.json:
+        print_json(summary.as_dict() | {"saved": str(chosen.out)})
+        return
+    for line in (*summary.lines, f"Saved {chosen.out}."):
+        say(line)
+
+
+def export(chosen: Namespace) -> None:
+    from workbench.data.reading import read_table
+    from workbench.export import models
+
+    options_from(chosen, PictureOptions)
+    if chosen.data and chosen.out.exists() and chosen.out.resolve() == chosen.data.resolve():
+        raise InputError(f"Cannot save {quoted(chosen.out)}: the rows are read from it.")
+    with terminal_progress() as progress:
+        models.export(
+            load_model(chosen.model, progress=progress),
+            chosen.out,
+            data=chosen.data and read_table(chosen.data, progress=progress),
+            report=chosen.report,
+            table=chosen.table,
+            progress=progress,
+            **given_for(chosen, PictureOptions),
+        )
+    if chosen.json:
+        print_json({"saved": str(chosen.out)})
+    else:
+        say(f"Saved {chosen.out}.")

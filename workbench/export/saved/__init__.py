@@ -1,0 +1,1 @@
+"""Model and project files. docs/files.md describes the format."""
