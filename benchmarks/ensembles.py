@@ -1,11 +1,5 @@
-"""The ensembles beside their peers: python benchmarks/ensembles.py [word in the job's name ...]
+"""The ensembles beside their peers. A result is the score on 20,000 further rows."""
 
-Each is fitted on the given rows, and scored on 20,000 more. With `memory`, peak memory instead.
-"""
-
-import resource
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -14,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import tables
-from peers import best_of
 from sklearn import ensemble
+from timing import BESIDE, is_chosen, measure, print_beside, print_head
 
 import workbench as wb
 
@@ -50,9 +44,9 @@ SHAPES: dict[str, tuple[Callable[[int], pd.DataFrame], int]] = {
     "regression, 30k": (tables.numbers, 30_000),
 }
 PAIRS = {
-    "forest": (wb.RandomForest(), forest),
-    "AdaBoost": (wb.AdaBoost(), adaboost),
-    "boosting": (wb.GradientBoosting(), lightgbm),
+    "Forest": (wb.RandomForest(), "scikit-learn", forest, (7, 12)),
+    "AdaBoost": (wb.AdaBoost(), "scikit-learn", adaboost, (20, 50)),
+    "Boosting": (wb.GradientBoosting(), "LightGBM", lightgbm, (0.8, 2)),
 }
 
 
@@ -62,65 +56,37 @@ def score(predicted: np.ndarray, actual: pd.Series) -> str:
     return f"{np.mean(predicted == actual):.2%}"
 
 
-def compare(name: str, learner: Any, make_peer: Callable, frame: pd.DataFrame, rows: int) -> None:
+def compare(method: str, shape: str) -> None:
+    (learner, peer_name, make_peer, goals), (make, rows) = PAIRS[method], SHAPES[shape]
+    frame = make(rows + TESTED)
     peer, features = make_peer(frame.y.dtype == float), frame.drop(columns="y")
     if make_peer is not lightgbm:
         features = features.apply(lambda x: x.cat.codes if x.dtype == "category" else x)
     if make_peer is adaboost:
         features = features.fillna(0)
-    ours, model = best_of(partial(learner.fit, frame[:rows], "y"))
-    cells = [
-        name,
-        f"{ours:.3g}",
-        "absent",
-        "",
-        score(model.predict(frame[rows:]), frame.y[rows:]),
-        "",
-        "",
-    ]
-    if peer is not None:
-        theirs, _ = best_of(partial(peer.fit, features[:rows], frame.y[:rows]))
-        asked = best_of(partial(model.predict, frame[:rows]), 1)[0]
-        cells[2:4] = f"{theirs:.3g}", f"{theirs / ours:.2f}×"
-        cells[5] = score(peer.predict(features[rows:]), frame.y[rows:])
-        cells[6] = f"{best_of(partial(peer.predict, features[:rows]), 1)[0] / asked:.2f}×"
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def peak_above_idle(whose: str) -> None:
-    frame = tables.classes(100_000)
-    features = frame.drop(columns="y")
-
-    def fit(rows: int) -> object:
-        if whose == "ours":
-            return wb.RandomForest().fit(frame[:rows])
-        return forest(False).fit(features[:rows], frame.y[:rows])
-
-    fit(200)
-    idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    fit(len(frame))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(f"{whose}: {(peak - idle) / 1024:.0f} MB above the idle {idle / 1024:.0f} MB")
-
-
-def main(words: list[str]) -> None:
-    if words[:1] == ["memory"]:
-        for whose in [] if words[1:] else ["ours", "scikit-learn"]:
-            subprocess.run([sys.executable, __file__, "memory", whose], check=True)
-        if words[1:]:
-            peak_above_idle(words[1])
-        return
-    print(
-        "| Job | Ours, s | Peer, s | Ratio | Our score | Its score | Predicting |\n"
-        + "|---" * 7
-        + "|"
+    fits = [measure(partial(learner.fit, frame[:rows], "y"))]
+    fits += (
+        [measure(partial(peer.fit, features[:rows], frame.y[:rows]))] if peer is not None else []
     )
-    for method, (learner, make_peer) in PAIRS.items():
+    asked = [
+        measure(partial(fit.result.predict, own[rows:]), 1)
+        for fit, own in zip(fits, (frame, features), strict=False)
+    ]
+    scores = [score(run.result, frame.y[rows:]) for run in asked]
+    jobs = [(method, goals, fits), *[("Forest prediction", (2, 5), asked)] * (method == "Forest")]
+    for job, wanted, runs in jobs:
+        ours, *theirs = (x._replace(result=y) for x, y in zip(runs, scores, strict=True))
+        print_beside(f"{job}, {shape}", peer_name, wanted, ours, next(iter(theirs), None))
+
+
+def main() -> None:
+    print_head(BESIDE)
+    for method, (learner, *_) in PAIRS.items():
         learner.fit(small := tables.classes(200)).predict(small)  # Loads the kernels.
-        for shape, (make, rows) in SHAPES.items():
-            if all(word in f"{method}, {shape}" for word in words):
-                compare(f"{method}, {shape}", learner, make_peer, make(rows + TESTED), rows)
+        for shape in SHAPES:
+            if is_chosen(f"{method}, {shape}"):
+                compare(method, shape)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

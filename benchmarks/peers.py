@@ -1,19 +1,17 @@
-"""Other tools' timings. Each returns seconds and leaves, or None where the tool is absent."""
+"""Other tools' trees. Each gives a run whose result is its leaves, or None if it is absent."""
 
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-
-Timing = tuple[float, int] | None
+from timing import Run, measure
 
 _RPART = """
 library(rpart)
@@ -31,54 +29,47 @@ cat(t, width(m))
 """
 
 
-def best_of(work: Callable[[], Any], seconds: float = 3.0) -> tuple[float, Any]:
-    """The quickest of as many runs as fit in `seconds`, and the last run's result."""
-    times: list[float] = []
-    while not times or (sum(times) < seconds and len(times) < 50):
-        started = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - started)
-    return min(times), result
+def _in_leaves(fit: Callable[[], Any], count: Callable[[Any], int]) -> Run:
+    run = measure(fit)
+    return run._replace(result=f"{count(run.result):,}")
 
 
-def scikit_learn(frame: pd.DataFrame) -> Timing:
+def scikit_learn(frame: pd.DataFrame) -> Run | None:
     """Categories are given as their codes, which is its quickest form."""
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     codes = {name: frame[name].cat.codes for name in frame.select_dtypes("category")}
     features, target = frame.assign(**codes).drop(columns="y"), frame["y"]
     learner = DecisionTreeRegressor if target.dtype == float else DecisionTreeClassifier
-    seconds, model = best_of(lambda: learner(random_state=0).fit(features, target))
-    return seconds, model.get_n_leaves()
+    return _in_leaves(lambda: learner(random_state=0).fit(features, target), learner.get_n_leaves)
 
 
-def ydf(frame: pd.DataFrame) -> Timing:
+def ydf(frame: pd.DataFrame) -> Run | None:
     if not find_spec("ydf"):
         return None
     import ydf
 
     learner = ydf.CartLearner(label="y", max_depth=-1, min_examples=1, validation_ratio=0.0)
-    seconds, model = best_of(lambda: learner.train(frame, verbose=0))
-    return seconds, (model.num_nodes() + 1) // 2
+    return _in_leaves(lambda: learner.train(frame, verbose=0), lambda x: (x.num_nodes() + 1) // 2)
 
 
-def rpart(frame: pd.DataFrame) -> Timing:
+def rpart(frame: pd.DataFrame) -> Run | None:
     return _in_r(frame, "rpart", _RPART)
 
 
-def ctree(frame: pd.DataFrame) -> Timing:
+def ctree(frame: pd.DataFrame) -> Run | None:
     return _in_r(frame, "partykit", _CTREE)
 
 
-def _in_r(frame: pd.DataFrame, package: str, script: str) -> Timing:
+def _in_r(frame: pd.DataFrame, package: str, script: str) -> Run | None:
     probe = ["Rscript", "-e", f"library({package})"]
     if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
         return None
     seconds, leaves = _run(frame, lambda file: ["Rscript", "-e", script, file]).split()
-    return float(seconds), int(leaves)
+    return Run(float(seconds), f"{int(leaves):,}")
 
 
-def chaid(frame: pd.DataFrame) -> Timing:
+def chaid(frame: pd.DataFrame) -> Run | None:
     if not find_spec("CHAID"):
         return None
     from CHAID import Tree
@@ -88,19 +79,21 @@ def chaid(frame: pd.DataFrame) -> Timing:
         limits = {"max_depth": 3, "min_parent_node_size": 19, "min_child_node_size": 1}
         return sum(node.is_terminal for node in Tree.from_pandas_df(frame, kinds, "y", **limits))
 
-    return best_of(grow)
+    return _in_leaves(grow, int)
 
 
-def contree(frame: pd.DataFrame) -> Timing:
+def contree(frame: pd.DataFrame) -> Run | None:
     if not find_spec("pycontree"):
         return None
     from pycontree import ConTree
 
-    seconds, model = best_of(lambda: ConTree(max_depth=3).fit(frame.drop(columns="y"), frame["y"]))
-    return seconds, model.get_num_leaf_nodes()
+    features, target = frame.drop(columns="y"), frame["y"]
+    return _in_leaves(
+        lambda: ConTree(max_depth=3).fit(features, target), ConTree.get_num_leaf_nodes
+    )
 
 
-def j48(frame: pd.DataFrame, *, cross_validated: bool = False) -> Timing:
+def j48(frame: pd.DataFrame, *, cross_validated: bool = False) -> Run | None:
     """Needs Java, and Weka's jar named in WEKA_JAR. The times are those that Weka reports."""
     if not (shutil.which("java") and os.environ.get("WEKA_JAR")):
         return None
@@ -109,7 +102,8 @@ def j48(frame: pd.DataFrame, *, cross_validated: bool = False) -> Timing:
     labelled = frame.assign(y="c" + frame["y"].astype(str))
     report = _run(labelled, lambda file: [*command, "-t", file])
     times = re.findall(r"Time taken to (?:build model|perform cross-validation): ([\d.]+)", report)
-    return sum(map(float, times)), int(re.findall(r"Number of Leaves\s*:\s*(\d+)", report)[0])
+    leaves = int(re.findall(r"Number of Leaves\s*:\s*(\d+)", report)[0])
+    return Run(sum(map(float, times)), f"{leaves:,}")
 
 
 def _run(frame: pd.DataFrame, command: Callable[[str], list[str]]) -> str:

@@ -1,22 +1,13 @@
-"""Time `read_table` beside pandas, and the longest that it keeps another thread waiting.
+"""`read_table` beside pandas, which reads workbooks with openpyxl. A result is the rows."""
 
-python benchmarks/reading.py [--large]
-
-The workbook peer needs openpyxl. A ratio above 1 means that `read_table` is faster.
-"""
-
-import argparse
-import gc
-import sys
 import tempfile
-import threading
-import time
-from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import BESIDE, is_chosen, measure, print_beside, print_head
 
 from workbench.data.reading import read_table
 
@@ -30,12 +21,14 @@ CASES = [
     ("csv", "mixed", 100_000, 20),
     ("csv", "decimals", 200, 1000),
     ("csv", "mixed", 5000, 1000),
+    ("csv", "mixed", 1_000_000, 20),
     ("xlsx", "mixed", 150, 5),
+    ("xlsx", "labels", 150, 5),
     ("xlsx", "mixed", 1000, 12),
     ("xlsx", "mixed", 20_000, 20),
     ("xlsx", "decimals", 200, 1000),
 ]
-LARGE_CASES = [("csv", "mixed", 1_000_000, 20), ("xlsx", "mixed", 100_000, 20)]
+GOALS = {"csv": (0.4, 1), "xlsx": (4, 8)}
 PEERS = {"csv": pd.read_csv, "xlsx": partial(pd.read_excel, engine="openpyxl")}
 
 
@@ -52,52 +45,21 @@ def make_frame(content: str, rows: int, columns: int) -> pd.DataFrame:
     return pd.DataFrame({f"column {i}": chosen[i % len(chosen)]() for i in range(columns)})
 
 
-def best_time(work: Callable[[], object]) -> float:
-    times: list[float] = []
-    while len(times) < 2 or (sum(times) < 1.5 and len(times) < 20):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def longest_stall(work: Callable[[], object]) -> float:
-    """Run `work` as the window does: on a thread, with the collector off."""
-    worker = threading.Thread(target=work)
-    longest, last = 0.0, time.perf_counter()
-    gc.disable()
-    worker.start()
-    while worker.is_alive():
-        time.sleep(0.001)
-        now = time.perf_counter()
-        longest, last = max(longest, now - last), now
-    gc.enable()
-    return longest
-
-
-def measure(folder: Path, suffix: str, content: str, rows: int, columns: int) -> None:
-    path = folder / f"table.{suffix}"
-    frame = make_frame(content, rows, columns)
+def compare(job: str, path: Path, frame: pd.DataFrame) -> None:
+    suffix = path.suffix[1:]
     (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False)
-    read = partial(read_table, path)
-    assert read().frame.shape == frame.shape
-    ours, peer = best_time(read), best_time(partial(PEERS[suffix], path))
-    print(
-        f"{suffix:5}{content:15}{f'{rows:,} × {columns:,}':>15}{ours:9.3f}{peer:9.3f}"
-        f"{peer / ours:7.2f}×{1000 * longest_stall(read):9.0f}",
-        flush=True,
-    )
+    ours = measure(lambda: f"{len(read_table(path).frame):,}")
+    has_peer = suffix == "csv" or find_spec("openpyxl")
+    theirs = measure(lambda: f"{len(PEERS[suffix](path)):,}") if has_peer else None
+    print_beside(job, "pandas", GOALS[suffix], ours, theirs)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", action="store_true", help="add a million rows")
-    cases = CASES + LARGE_CASES * parser.parse_args().large
-    sys.setswitchinterval(0.0005)
-    print(f"{'':35}{'ours s':>9}{'pandas s':>9}{'ratio':>8}{'stall ms':>9}")
+    print_head(BESIDE)
     with tempfile.TemporaryDirectory() as folder:
-        for case in cases:
-            measure(Path(folder), *case)
+        for suffix, content, rows, columns in CASES:
+            if is_chosen(job := f"Read {suffix}, {rows:,} × {columns:,}, {content}"):
+                compare(job, Path(folder) / f"table.{suffix}", make_frame(content, rows, columns))
 
 
 if __name__ == "__main__":
