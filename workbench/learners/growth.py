@@ -206,7 +206,7 @@ class Grower:
             shares=shares,
             spare_ids=np.empty(count, np.uint32),
             spare_shares=np.empty(count),
-            branches=np.empty(count, np.uint32),
+            branches=np.empty(count, np.int32),
             offsets=np.empty(widest + 1, np.int64),
             branch_weights=np.empty(widest + 1),
             slot_of_class=np.zeros(max(self.n_classes, 1), np.uint32),
@@ -225,11 +225,11 @@ class Grower:
         search = Search(
             state=np.zeros(1, layout.SEARCH),
             slots=np.empty(n_rows, np.uint32),
-            loads=np.empty((n_rows, 3)),
+            loads=np.empty((n_rows, 4)),
             keys=np.empty((2, n_rows), np.uint64),
             buckets=np.empty(n_buckets * (layout.FIRST_SLOT + width)),
             sums=np.empty((3, width)),
-            counts=np.empty(1 << layout.RADIX_BITS, np.int64),
+            counts=np.empty(1 << layout.RADIX_BITS, np.int32),
             logs=counts * np.log2(np.maximum(counts, 1)),
         )
         codes, sides, order = np.empty((3, widest), np.int64)

@@ -28,28 +28,38 @@ def n_log_n(amount: float, known: Array) -> float:
 
 
 @inlined
+def term_of(criterion: int, amount: float, logs: Array) -> float:
+    """What one slot adds towards a purity, by any criterion but error."""
+    return n_log_n(amount, logs) if criterion == ENTROPY else amount * amount
+
+
+@inlined
+def from_terms(
+    criterion: int, first: float, second: float, part_weight: float, rest_weight: float, logs: Array
+) -> tuple[float, float]:
+    """The purities of a part and of the rest, from the sums of their terms."""
+    if criterion == ENTROPY:
+        return first - n_log_n(part_weight, logs), second - n_log_n(rest_weight, logs)
+    # An empty side's weight can be a rounding error rather than zero.
+    least = 1e-13 * (part_weight + rest_weight)
+    return first / max(part_weight, least), second / max(rest_weight, least)
+
+
+@inlined
 def purities(
     criterion: int, part: Sums, total: Sums, part_weight: float, rest_weight: float, logs: Array
 ) -> tuple[float, float]:
     """The purity of a part and of the rest, from sums per class (or one sum of the target)."""
     first, second = 0.0, 0.0
-    if criterion == ENTROPY:
-        for slot in range(len(total)):
-            first += n_log_n(part[slot], logs)
-            second += n_log_n(total[slot] - part[slot], logs)
-        return first - n_log_n(part_weight, logs), second - n_log_n(rest_weight, logs)
     if criterion == ERROR:
         for slot in range(len(total)):
             first = max(first, part[slot])
             second = max(second, total[slot] - part[slot])
         return first, second
     for slot in range(len(total)):
-        rest = total[slot] - part[slot]
-        first += part[slot] * part[slot]
-        second += rest * rest
-    # An empty side's weight can be a rounding error rather than zero.
-    least = 1e-13 * (part_weight + rest_weight)
-    return first / max(part_weight, least), second / max(rest_weight, least)
+        first += term_of(criterion, part[slot], logs)
+        second += term_of(criterion, total[slot] - part[slot], logs)
+    return from_terms(criterion, first, second, part_weight, rest_weight, logs)
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 from workbench.core.jit import Array, helper, inlined, pasted, unsigned, whole
 from workbench.core.kernels.impurity import SQUARED_ERROR, purities
+from workbench.core.kernels.vectors import KEYS_COMPARED, add_four, count_below
 from workbench.learners.kernels.layout import (
     ALL,
     AMOUNT,
@@ -15,7 +16,9 @@ from workbench.learners.kernels.layout import (
     Search,
 )
 
-FEW_ROWS = 24
+FEW_ROWS = 96
+_PLACE_BITS = 8  # With the 23 bits of the most rows, a short key fits an int32.
+_BEYOND = 2**31 - 1
 
 
 @inlined
@@ -49,6 +52,9 @@ def gather(search: Search, codes: Array, gap_code: int, rows: Array) -> None:
     state.gain, state.cut = 0.0, -1
 
     known, is_complete = search.sums[KNOWN, : state.width], count == len(rows)
+    if is_complete and state.is_whole:
+        return
+    state.is_whole = is_complete
     weight = state.weight if is_complete else 0.0
     for slot in range(len(known)):
         known[slot] = search.sums[ALL, slot] if is_complete else 0.0
@@ -72,6 +78,11 @@ def fill_buckets(search: Search, lowest: int, shift: int, n_buckets: int) -> Non
         for index in range(state.n_known):
             start = ((code_of(keys[index]) - lowest) >> shift) * stride
             buckets[unsigned(start + FIRST_SLOT + slots[place_of(keys[index])])] += 1.0
+    elif state.width == 1 and state.criterion == SQUARED_ERROR:
+        for index in range(state.n_known):
+            start = ((code_of(keys[index]) - lowest) >> shift) * 4
+            add_four(buckets, start, loads, place_of(keys[index]) << unsigned(2))
+        return
     elif state.criterion != SQUARED_ERROR:
         for index in range(state.n_known):
             row = place_of(keys[index])
@@ -100,19 +111,28 @@ def bucket_at(search: Search, index: int) -> Array:
     return search.buckets[unsigned(index * (FIRST_SLOT + search.state[0].width)) :]
 
 
+@inlined
+def _sort_few(keys: Array, spare: Array, short: Array, count: int) -> None:
+    """Counting the smaller keys takes more steps than inserting, but guesses no branch wrongly."""
+    for index in range(count):
+        spare[index] = keys[index]
+        short[index] = code_of(keys[index]) << _PLACE_BITS | index
+    for index in range(KEYS_COMPARED):
+        short[unsigned(count + index)] = _BEYOND
+    for index in range(count):
+        place, start = 0, 0
+        while start < count:
+            place += count_below(short, start, short[index])
+            start += KEYS_COMPARED
+        keys[unsigned(place)] = spare[index]
+
+
 @helper
 def sort_keys(all_keys: Array, counts: Array, count: int, lowest: int, highest: int) -> None:
     """Sort the first `count` keys by code: by counting if they are few, else by radix."""
     keys, spare = all_keys[0], all_keys[1]
     if count <= FEW_ROWS:
-        # Counting the smaller keys takes more steps than inserting, but guesses no branch wrongly.
-        for index in range(count):
-            spare[index] = keys[index]
-        for index in range(count):
-            key, place = spare[index], 0
-            for other in range(count):
-                place += spare[unsigned(other)] < key
-            keys[unsigned(place)] = key
+        _sort_few(keys, spare, counts, count)
         return
     span_bits, digit_bits = 1, 5
     while (highest - lowest) >> span_bits:

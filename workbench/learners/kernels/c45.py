@@ -24,7 +24,7 @@ from workbench.learners.kernels.buckets import (
     sort_keys,
     tally_levels,
 )
-from workbench.learners.kernels.cuts import SLACK, find_cut, is_allowed
+from workbench.learners.kernels.cuts import SLACK, find_cut, is_allowed, scan_all
 from workbench.learners.kernels.grower import (
     add_entry,
     add_test,
@@ -40,6 +40,7 @@ from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 NO_SPLIT = -1.0
 NEAR_AVERAGE = 1e-3
 _LARGEST_LEAST_SIDE = 25.0
+_MOST_ROWS_TO_SCAN = 3_000  # They are sorted already, so buckets pay only with more.
 
 
 @inlined
@@ -92,7 +93,10 @@ def _rate_numbers(
     if n_cuts == 0:
         return
     price = math.log2(n_cuts)  # The MDL correction: naming one of the cuts costs bits too.
-    find_cut(search, price)
+    if state.n_known > _MOST_ROWS_TO_SCAN:
+        find_cut(search, price)
+    else:
+        scan_all(search, price)
     if state.gain - price > state.margin:
         high_weight = state.known_weight - state.low_weight
         side_logs = n_log_n(state.low_weight, search.logs) + n_log_n(high_weight, search.logs)
@@ -155,5 +159,5 @@ def grow_c45(
         elif column >= 0:
             low, high = neighbours(columns, column, rows, work.candidates[column].cut)
             add_threshold_test(tree, work.cursor[0], node, column, midpoint(low, high), low > high)
-            node.n_children, node.gap_branch = 2, BLEND
+            node.n_children, node.gap_branch, task.cut = 2, BLEND, work.candidates[column].cut
         finish_node(columns, tree, work, search)

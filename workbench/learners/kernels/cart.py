@@ -57,6 +57,8 @@ def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, leve
         # A node that its drawn columns cannot split goes on drawing.
         if best >= 0 and 0 < rules.columns_tried <= n_tried:
             break
+        if best >= 0 and not beats(node.weight * node.impurity, best_gain, state.margin):
+            break  # Both sides are pure.
         column = draw_column(rules, work.column_order, n_tried) if rules.columns_tried else n_tried
         lots = rules.lots
         _try_column(columns, work, search, levels, column, best_gain, many_classes)

@@ -103,7 +103,7 @@ def _standardise_classes(search: Search, n_rows: int) -> None:
         scale = scales[search.slots[place]]
         search.loads[place, AMOUNT] = search.loads[place, WEIGHT] * scale
         search.loads[place, SPREAD] = search.loads[place, AMOUNT] * scale
-    state.criterion, state.plain = SQUARED_ERROR, False
+    state.criterion, state.plain, state.is_whole = SQUARED_ERROR, False, False
 
 
 @helper

@@ -5,8 +5,10 @@ Weighted impurity never falls when rows are added, so no cut inside a bucket bea
 of the rows before it plus that of the rows after it. Buckets whose bound loses are skipped.
 """
 
+import math
+
 from workbench.core.jit import Array, Record, helper, inlined, unsigned, whole
-from workbench.core.kernels.impurity import ENTROPY, SQUARED_ERROR, purities
+from workbench.core.kernels.impurity import ENTROPY, ERROR, GINI, from_terms, purities, term_of
 from workbench.learners.kernels.buckets import (
     FEW_ROWS,
     bucket_at,
@@ -28,6 +30,7 @@ from workbench.learners.kernels.layout import (
 )
 
 SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
+_ROWS_A_BUCKET = 12
 
 
 @inlined
@@ -72,54 +75,115 @@ def offer_cut(state: Record, gain: float, cut: int, low_weight: float) -> None:
         state.gain, state.cut, state.low_weight = gain, cut, low_weight
 
 
+@helper
+def offer_low_side(search: Search, low_rows: float, low_weight: float, label: int) -> None:
+    state = search.state[0]
+    if is_allowed(state, low_rows, low_weight):
+        first, second = side_purities(search, low_weight)
+        offer_cut(state, first + second - state.purity, label, low_weight)
+
+
+@inlined
+def _is_last_of_value(keys: Array, index: int, end: int) -> bool:
+    return index + 1 == end or code_of(keys[unsigned(index + 1)]) != code_of(keys[unsigned(index)])
+
+
+@inlined
+def _gain_of_drift(state: Record, share: float) -> float:
+    """With up to two slots, a cut gains at most this times drift² / (low weight × high weight).
+
+    The drift is the last slot's sum on the low side, less its `share` of that side's weight. For
+    squares that is the gain itself; entropy gains no more than χ² / ln 2.
+    """
+    if state.criterion == ENTROPY:
+        return float(state.known_weight / (share * (1 - share) * math.log(2)))
+    if state.criterion == ERROR:
+        return math.inf
+    return float(state.known_weight * (2 if state.criterion == GINI else 1))
+
+
 @inlined
 def _scan_two_slots(
     search: Search, start: int, end: int, low_rows: float, low_weight: float
 ) -> None:
-    """As `scan_rows` does, with the sums in registers."""
+    """With the sums in registers, and a test without divisions that rules most cuts out."""
     state, keys, sums, logs = search.state[0], search.keys[0], search.sums, search.logs
-    criterion, has_two, is_number = (
-        state.criterion,
-        state.width == 2,
-        state.criterion == SQUARED_ERROR,
-    )
-    first, second = sums[LOW, 0], sums[LOW, 1] if has_two else 0.0
-    known = sums[KNOWN, 0], sums[KNOWN, 1] if has_two else 0.0
+    last, weight = state.width - 1, state.known_weight
+    known = sums[KNOWN, 0] * last, sums[KNOWN, last]
+    second, share = sums[LOW, last], known[1] / weight
+    scale = (1 - 1e-6) / _gain_of_drift(state, share)
+    bar = state.gain * scale
     for index in range(start, end):
-        code, row = code_of(keys[unsigned(index)]), place_of(keys[unsigned(index)])
-        amount, is_second = search.loads[row, AMOUNT], float(search.slots[row])
-        first, second = first + amount * (1 - is_second), second + amount * is_second
-        low_weight += search.loads[row, WEIGHT] if is_number else amount
-        low_rows += 1.0
-        if index + 1 < end and code_of(keys[unsigned(index + 1)]) == code:
+        row = place_of(keys[unsigned(index)])
+        second += search.loads[row, AMOUNT] * float(search.slots[row] + 1 - last)
+        low_weight += search.loads[row, WEIGHT]
+        drift, high_weight = second - share * low_weight, weight - low_weight
+        if drift * drift < bar * low_weight * high_weight or not _is_last_of_value(
+            keys, index, end
+        ):
             continue
-        if low_rows < state.n_known and is_allowed(state, low_rows, low_weight):
-            high_weight = state.known_weight - low_weight
-            low, high = purities(criterion, (first, second), known, low_weight, high_weight, logs)
-            offer_cut(state, low + high - state.purity, code, low_weight)
-    sums[LOW, 0], sums[LOW, 1] = first, second
+        n_low = low_rows + (index + 1 - start)
+        if n_low < state.n_known and is_allowed(state, n_low, low_weight):
+            part = (low_weight - second) * last, second
+            low, high = purities(state.criterion, part, known, low_weight, high_weight, logs)
+            offer_cut(state, low + high - state.purity, code_of(keys[unsigned(index)]), low_weight)
+            bar = state.gain * scale
+    sums[LOW, 0] = low_weight - second
+    sums[LOW, last] = second
+
+
+@inlined
+def _scan_many_slots(
+    search: Search, start: int, end: int, low_rows: float, low_weight: float
+) -> None:
+    """A row changes one slot's terms. Their running sums drift, so they only rule cuts out."""
+    state, keys, logs = search.state[0], search.keys[0], search.logs
+    low, known, criterion = search.sums[LOW], search.sums[KNOWN], state.criterion
+    first = second = 1e-9 * (state.known_weight + abs(term_of(criterion, state.known_weight, logs)))
+    for slot in range(state.width):
+        first += term_of(criterion, low[slot], logs)
+        second += term_of(criterion, known[slot] - low[slot], logs)
+    for index in range(start, end):
+        row = place_of(keys[unsigned(index)])
+        slot, amount = search.slots[row], search.loads[row, AMOUNT]
+        held, rest = low[slot], known[slot] - low[slot]
+        low[slot] = held + amount
+        first += term_of(criterion, held + amount, logs) - term_of(criterion, held, logs)
+        second += term_of(criterion, rest - amount, logs) - term_of(criterion, rest, logs)
+        low_weight += search.loads[row, WEIGHT]
+        sides = from_terms(
+            criterion, first, second, low_weight, state.known_weight - low_weight, logs
+        )
+        is_hopeless = sides[0] + sides[1] < state.purity + state.gain and criterion != ERROR
+        if is_hopeless or not _is_last_of_value(keys, index, end):
+            continue
+        n_low = low_rows + (index + 1 - start)
+        if n_low < state.n_known:
+            offer_low_side(search, n_low, low_weight, code_of(keys[unsigned(index)]))
 
 
 @helper
 def scan_rows(search: Search, start: int, end: int, low_rows: float, low_weight: float) -> None:
     """Move sorted rows to the low side one by one, offering the cut after each value."""
-    state, keys, low = search.state[0], search.keys[0], search.sums[LOW]
-    if state.width <= 2:
+    if search.state[0].width <= 2:
         _scan_two_slots(search, start, end, low_rows, low_weight)
-        return
-    for index in range(start, end):
-        code, row = code_of(keys[unsigned(index)]), place_of(keys[unsigned(index)])
-        amount, weight = 1.0, 1.0
-        if not state.plain:
-            amount, weight = search.loads[row, AMOUNT], search.loads[row, WEIGHT]
-        low[search.slots[row]] += amount
-        low_weight += weight
-        low_rows += 1.0
-        if index + 1 < end and code_of(keys[unsigned(index + 1)]) == code:
-            continue
-        if low_rows < state.n_known and is_allowed(state, low_rows, low_weight):
-            first, second = side_purities(search, low_weight)
-            offer_cut(state, first + second - state.purity, code, low_weight)
+    else:
+        _scan_many_slots(search, start, end, low_rows, low_weight)
+
+
+@inlined
+def _begin_under(search: Search, floor: float) -> None:
+    """Just under, so that a cut which ties with the floor is still found."""
+    state = search.state[0]
+    state.gain, state.cut = max(floor - 1e-9 * floor - 4 * state.margin, 0.0), -1
+    empty_low_side(search)
+
+
+@inlined
+def scan_all(search: Search, floor: float) -> None:
+    """`find_cut`, for rows that are sorted."""
+    _begin_under(search, floor)
+    scan_rows(search, whole(0), search.state[0].n_known, 0.0, 0.0)
 
 
 @inlined
@@ -139,7 +203,7 @@ def corner_bound(search: Search, bucket: Array, low_weight: float) -> float:
 def sweep_buckets(search: Search, shift: int, n_buckets: int, floor: float) -> None:
     """Offer each edge between buckets, and replace each bucket's spread by its bound."""
     state = search.state[0]
-    empty_low_side(search)
+    _begin_under(search, floor)
     low_rows, low_weight, previous = 0.0, 0.0, -1
     first, second = 0.0, state.purity
     for index in range(n_buckets):
@@ -155,21 +219,21 @@ def sweep_buckets(search: Search, shift: int, n_buckets: int, floor: float) -> N
         previous, before = code, first
         first, second = side_purities(search, low_weight)
         bound = before + second + (0.0 if state.criterion == ENTROPY else bucket[SPREAD])
-        if shift and state.width == 2 and bound - state.purity >= max(floor, state.gain):
+        if shift and state.width == 2 and bound - state.purity >= state.gain:
             bound = max(edge, first + second, corner_bound(search, bucket, low_weight))
         bucket[SPREAD] = bound - state.purity
 
 
 @helper
-def scan_promising(search: Search, shift: int, n_buckets: int, floor: float) -> None:
-    """Sort and scan the rows of the buckets whose bound reaches `floor`."""
+def scan_promising(search: Search, shift: int, n_buckets: int) -> None:
+    """Sort and scan the rows of the buckets whose bound reaches the best edge, or the floor."""
     state, keys, chosen = search.state[0], search.keys[0], search.counts
-    last = -1
+    _begin_under(search, state.gain)
+    floor, last = max(state.gain, state.margin), -1
     for index in range(n_buckets):
         bucket = bucket_at(search, index)
         chosen[index] = (bucket[ROWS] > 0.0) & (bucket[SPREAD] >= floor)
         last = index if chosen[index] else last
-    state.gain, state.cut = 0.0, -1
     if last < 0:
         return
     count, lowest = 0, state.lowest
@@ -177,17 +241,22 @@ def scan_promising(search: Search, shift: int, n_buckets: int, floor: float) -> 
         keys[unsigned(count)] = keys[index]
         count += chosen[unsigned((code_of(keys[index]) - lowest) >> shift)]
     sort_keys(search.keys, search.counts, whole(count), lowest, state.highest)
-    empty_low_side(search)
-    low_rows, low_weight, start = 0.0, 0.0, whole(0)
+    low_rows, low_weight, start, n_waiting, waiting_weight = 0.0, 0.0, whole(0), 0, 0.0
     for index in range(last + 1):
         bucket = bucket_at(search, index)
-        if bucket[ROWS] > 0.0 and bucket[SPREAD] >= floor:
-            scan_rows(search, start, start + int(bucket[ROWS]), low_rows, low_weight)
-            start += int(bucket[ROWS])
-        else:
+        is_passed = bucket[ROWS] > 0.0 and bucket[SPREAD] < floor
+        if not is_passed:
+            n_waiting, waiting_weight = (
+                n_waiting + int(bucket[ROWS]),
+                waiting_weight + bucket[WEIGHT],
+            )
+        if n_waiting and (is_passed or index == last):
+            scan_rows(search, start, start + n_waiting, low_rows, low_weight)
+            low_rows, low_weight = low_rows + n_waiting, low_weight + waiting_weight
+            start, n_waiting, waiting_weight = start + n_waiting, 0, 0.0
+        if is_passed:
             move_low(search, bucket, 1.0)
-        low_rows += bucket[ROWS]
-        low_weight += bucket[WEIGHT]
+            low_rows, low_weight = low_rows + bucket[ROWS], low_weight + bucket[WEIGHT]
 
 
 @helper
@@ -197,12 +266,11 @@ def find_cut(search: Search, floor: float) -> None:
     count, span = state.n_known, state.highest - state.lowest
     if span <= 0:
         return
-    shift, room = 0, min(MOST_BUCKETS, count // (6 + state.width))
+    shift, room = 0, min(MOST_BUCKETS, count // (_ROWS_A_BUCKET + state.width))
     if span >= min(MOST_BUCKETS, count // 2):
         if count <= FEW_ROWS or room < 3:
             sort_keys(search.keys, search.counts, count, state.lowest, state.highest)
-            empty_low_side(search)
-            scan_rows(search, whole(0), count, 0.0, 0.0)
+            scan_all(search, floor)
             return
         while span >> shift >= room:
             shift += 1
@@ -210,6 +278,4 @@ def find_cut(search: Search, floor: float) -> None:
     fill_buckets(search, state.lowest, shift, n_buckets)
     sweep_buckets(search, shift, n_buckets, floor)
     if shift:
-        floor = max(floor, state.gain)
-        floor = max(floor - 1e-9 * floor - 4 * state.margin, state.margin)
-        scan_promising(search, shift, n_buckets, floor)
+        scan_promising(search, shift, n_buckets)

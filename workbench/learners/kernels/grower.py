@@ -5,20 +5,22 @@ import math
 from workbench.core.jit import Array, Record, helper, inlined, is_set, unsigned, whole
 from workbench.core.kernels.impurity import SQUARED_ERROR, class_impurity
 from workbench.data.kernels.layout import Columns, Targets
-from workbench.learners.kernels.buckets import FEW_ROWS
 from workbench.learners.kernels.cuts import SLACK
 from workbench.learners.kernels.layout import (
     ALL,
     AMOUNT,
     CANCELLED,
     OUT_OF_ROOM,
+    ROWS,
     SPREAD,
     WEIGHT,
     Search,
     Work,
 )
-from workbench.trees.kernels.layout import BLEND, EMPTY, THRESHOLDS, Stop, TreeArrays
+from workbench.trees.kernels.layout import BLEND, EMPTY, THRESHOLDS, UNKNOWN, Stop, TreeArrays
 from workbench.trees.kernels.routing import branch_by_test, branch_for
+
+_ROWS_WORTH_A_SEARCH = 24
 
 
 @inlined
@@ -105,6 +107,7 @@ def _load_numbers(targets: Targets, search: Search, rows: Array) -> tuple[float,
         deviation = targets.numbers[rows[place]] - mean
         amount = search.loads[place, WEIGHT] * deviation
         search.loads[place, AMOUNT], search.loads[place, SPREAD] = amount, amount * deviation
+        search.loads[place, ROWS] = 1.0
         total += amount
         squares += amount * deviation
     search.sums[ALL, 0], search.state[0].width = total, 1
@@ -136,7 +139,12 @@ def open_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
         node.weight += sums[label]
     node.n_children = node.n_tests = 0
     node.stop = Stop.NO_GAIN.value
-    state.criterion, state.weight = rules.criterion, node.weight
+    state.criterion, state.weight, state.is_whole, task.cut = (
+        rules.criterion,
+        node.weight,
+        False,
+        -1,
+    )
     state.least, state.by_weight = rules.min_leaf, rules.weights_are_counts
     if rules.criterion == SQUARED_ERROR:
         sums[0], squares = _load_numbers(targets, search, rows)
@@ -210,56 +218,77 @@ def add_threshold_test(
 
 
 @inlined
-def _sort_in_two(columns: Columns, tree: TreeArrays, work: Work, task: Record) -> None:
-    """As `_sort_by_branch`, for one threshold on a column with no gaps, by the codes."""
-    test = tree.tests[tree.nodes[task.node].first_test]
-    codes, cut, above = columns.codes[test.column], whole(-1), columns.facts[test.column].size
+def _code_below(columns: Columns, tree: TreeArrays, test: Record) -> int:
+    """The highest that takes the first branch of one threshold."""
+    cut, above = whole(-1), columns.facts[test.column].size
     while above - cut > 1:
         middle = (cut + above) >> 1
         is_high = branch_by_test(test, tree.entries, columns.values[test.column, middle])
         cut, above = (cut, middle) if is_high else (middle, above)
-    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
-    n_low, n_high = 0, 0
-    for place in range(len(rows)):
-        row, share = rows[place], shares[place]
-        rows[unsigned(n_low)] = work.spare_ids[unsigned(n_high)] = row
-        shares[unsigned(n_low)] = work.spare_shares[unsigned(n_high)] = share
-        is_high = whole(codes[row]) > cut
-        n_low, n_high = n_low + 1 - is_high, n_high + is_high
-    for place in range(n_high):
-        rows[unsigned(n_low + place)] = work.spare_ids[place]
-        shares[unsigned(n_low + place)] = work.spare_shares[place]
-    work.offsets[0], work.offsets[1] = n_low, len(rows)
-    work.branch_weights[0] = work.branch_weights[1] = 0.0
+    return cut
 
 
 @inlined
-def _sort_by_branch(
-    columns: Columns, tree: TreeArrays, work: Work, search: Search, task: Record
-) -> None:
-    """Group the task's rows by branch, keeping their order; rows to blend go last."""
-    node, offsets = tree.nodes[task.node], work.offsets
-    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
-    for branch in range(node.n_children + 1):
-        offsets[branch], work.branch_weights[branch] = 0, 0.0
-    for place in range(len(rows)):
-        branch = branch_for(tree, node, columns, rows[place])
-        branch = node.n_children if branch == BLEND else branch
-        work.branches[place] = branch
-        offsets[unsigned(branch)] += 1
-        work.spare_ids[place], work.spare_shares[place] = rows[place], shares[place]
-    column = tree.tests[node.first_test].column
-    if columns.facts[column].has_gaps:
+def _find_branches(
+    columns: Columns, tree: TreeArrays, work: Work, table: Array, task: Record
+) -> int:
+    """For each row, by its code where that is quicker. Returns how many are to be blended."""
+    node, rows, branches = tree.nodes[task.node], work.ids[task.start : task.end], work.branches
+    test = tree.tests[node.first_test]
+    codes, facts = columns.codes[test.column], columns.facts[test.column]
+    is_cut = test.kind == THRESHOLDS and test.end - test.start == node.n_children == 2
+    if is_cut and (task.cut >= 0 or len(rows) > _ROWS_WORTH_A_SEARCH):
+        cut = task.cut if task.cut >= 0 else _code_below(columns, tree, test)
         for place in range(len(rows)):
-            is_gap = columns.codes[column, rows[place]] == columns.facts[column].size
-            node.gap_rows += is_gap * shares[place]
-            work.branch_weights[work.branches[place]] += search.loads[place, WEIGHT]
-    start = 0
-    for branch in range(node.n_children + 1):
+            code = whole(codes[rows[place]])
+            branches[place] = UNKNOWN if code == facts.size else code > cut
+        if not facts.has_gaps:
+            return 0
+    elif facts.size < min(len(table), 2 * len(rows)):
+        for code in range(facts.size + 1):
+            table[code] = branch_by_test(test, tree.entries, columns.values[test.column, code])
+        for place in range(len(rows)):
+            branches[place] = table[codes[rows[place]]]
+    else:
+        for place in range(len(rows)):
+            branches[place] = UNKNOWN
+    n_blended = 0
+    for place in range(len(rows)):
+        if branches[place] == UNKNOWN:
+            branch = branch_for(tree, node, columns, rows[place])
+            branches[place] = node.n_children if branch == BLEND else branch
+            n_blended += branch == BLEND
+    return n_blended
+
+
+@inlined
+def _sort_in_two(work: Work, rows: Array) -> None:
+    """As `_sort_by_branch`, for two branches and whole rows."""
+    n_low, n_high = 0, 0
+    for place in range(len(rows)):
+        rows[unsigned(n_low)] = work.spare_ids[unsigned(n_high)] = rows[place]
+        is_high = whole(work.branches[place])
+        n_low, n_high = n_low + 1 - is_high, n_high + is_high
+    for place in range(n_high):
+        rows[unsigned(n_low + place)] = work.spare_ids[place]
+    work.offsets[0], work.offsets[1] = n_low, len(rows)
+
+
+@inlined
+def _sort_by_branch(work: Work, rows: Array, shares: Array, n_children: int) -> None:
+    """Group the rows by branch, keeping their order; rows to blend go last."""
+    offsets, start = work.offsets, 0
+    for branch in range(n_children + 1):
+        offsets[branch] = 0
+    for place in range(len(rows)):
+        offsets[unsigned(work.branches[place])] += 1
+        work.spare_ids[place], work.spare_shares[place] = rows[place], shares[place]
+    for branch in range(n_children + 1):
         offsets[branch], start = start, start + offsets[branch]
     for place in range(len(rows)):
-        target = unsigned(offsets[work.branches[place]])
-        offsets[work.branches[place]] += 1
+        branch = unsigned(work.branches[place])
+        target = unsigned(offsets[branch])
+        offsets[branch] += 1
         rows[target], shares[target] = work.spare_ids[place], work.spare_shares[place]
 
 
@@ -268,12 +297,22 @@ def push_children(columns: Columns, tree: TreeArrays, work: Work, search: Search
     """Send the open node's rows down its tests, and add a task for each child, in order."""
     cursor, task = work.cursor[0], current_task(work)
     node = tree.nodes[task.node]
-    test = tree.tests[node.first_test]
-    is_cut = test.kind == THRESHOLDS and test.end - test.start == node.n_children == 2
-    if is_cut and task.end - task.start > FEW_ROWS and not columns.facts[test.column].has_gaps:
-        _sort_in_two(columns, tree, work, task)
+    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
+    n_blended = _find_branches(columns, tree, work, search.counts, task)
+    column, gap_rows = tree.tests[node.first_test].column, 0.0
+    for place in range(len(rows) if columns.facts[column].has_gaps else 0):
+        gap_rows += (columns.codes[column, rows[place]] == columns.facts[column].size) * shares[
+            place
+        ]
+    node.gap_rows = gap_rows
+    for branch in range(node.n_children + 1):
+        work.branch_weights[branch] = 0.0
+    for place in range(len(rows) if n_blended else 0):
+        work.branch_weights[unsigned(work.branches[place])] += search.loads[place, WEIGHT]
+    if node.n_children == 2 and n_blended == 0 and node.rows == len(rows):
+        _sort_in_two(work, rows)
     else:
-        _sort_by_branch(columns, tree, work, search, task)
+        _sort_by_branch(work, rows, shares, whole(node.n_children))
     node.first_child, node.stop = cursor.n_nodes, Stop.SPLIT.value
     known_weight, start = 0.0, task.start
     for branch in range(node.n_children):

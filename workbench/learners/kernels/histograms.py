@@ -1,13 +1,11 @@
 """Sums of gradients by bin, and the best split that they show. Only boosting works this way."""
 
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
 from workbench.core.jit import Array, Kernel, Record, helper, inlined, unsigned
+from workbench.core.kernels.vectors import add_two
 
 MOST_BINS = 255  # And one for gaps.
 RIDGE = 1.0  # Added to each leaf's curvature, as if by one more row.
@@ -44,26 +42,6 @@ class Bins(NamedTuple):
     has_levels: Array
 
 
-def _add_pair(typing_context: Any, target: Any, place: Any, source: Any, row: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pair = ir.VectorType(ir.DoubleType(), 2).as_pointer()
-        to, by = (
-            builder.gep(
-                builder.bitcast(context.make_array(kind)(context, builder, array).data, pair), [at]
-            )
-            for kind, array, at in ((target, *arguments[:2]), (source, *arguments[2:]))
-        )
-        total = builder.fadd(builder.load(to, align=8), builder.load(by, align=8))
-        builder.store(total, to, align=8)
-        return context.get_dummy_value()
-
-    return numba.void(target, numba.uint64, source, numba.uint64), generate
-
-
-# A gradient and its curvature in one instruction, which the compiler does not find by itself.
-add_pair = cast(Any, intrinsic(_add_pair))
-
-
 @inlined
 def fill_histogram(codes: Array, pairs: Array, rows: Array, columns: Array, sums: Array) -> None:
     """`sums` is (column, bin, 2), and `pairs` (row, 2)."""
@@ -74,7 +52,7 @@ def fill_histogram(codes: Array, pairs: Array, rows: Array, columns: Array, sums
     for row in rows:
         bins = codes[row]
         for column in columns:
-            add_pair(sums, column * stride + bins[column], pairs, row)
+            add_two(sums, (column * stride + bins[column]) << unsigned(1), pairs, 2 * row)
 
 
 @Kernel

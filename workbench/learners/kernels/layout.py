@@ -59,6 +59,7 @@ TASK = np.dtype(
         ("gap_end", np.int64),
         ("gap_share", np.float64),
         ("top", np.int64),
+        ("cut", np.int64),  # The highest code below its threshold, if the search has told it.
         ("phase", np.int64),  # This and the rest are for subtree raising.
         ("on_trial", np.bool_),
         ("heaviest", np.int64),
@@ -98,6 +99,7 @@ SEARCH = np.dtype(
         ("by_weight", np.bool_),  # Sizes are weights rather than rows.
         ("least", np.float64),
         # The column last gathered, over the rows that have a value.
+        ("is_whole", np.bool_),  # Those are all the rows, so the next column may reuse the sums.
         ("n_known", np.int64),
         ("lowest", np.int64),
         ("highest", np.int64),
@@ -112,8 +114,8 @@ SEARCH = np.dtype(
 )
 
 # The columns of `Search.loads` and `Search.buckets`; in a bucket, the slots follow.
-WEIGHT, SPREAD, AMOUNT = range(3)
-ROWS, FIRST_SLOT = 2, 3
+WEIGHT, SPREAD, ROWS, AMOUNT = range(4)
+FIRST_SLOT = AMOUNT
 # The rows of `Search.sums`.
 ALL, KNOWN, LOW = range(3)
 
@@ -128,13 +130,13 @@ class Search(NamedTuple):
     slots: Array
     """uint32 per row: its class among those present."""
     loads: Array
-    """(row, 3): what each row adds to a bucket."""
+    """(row, 4): what each row adds to a bucket."""
     keys: Array
     """uint64 (2, row): code << 32 | place in the node; the second half is for sorting."""
     buckets: Array
     sums: Array
     counts: Array
-    """int64, for counting sorts."""
+    """int32, for sorting and for small tables."""
     logs: Array
 
 

@@ -3,9 +3,8 @@
 from workbench.core.jit import Array, Record, helper, inlined, unsigned, whole
 from workbench.core.kernels.lots import draw
 from workbench.learners.kernels.buckets import bucket_at, code_of, fill_buckets, place_of
-from workbench.learners.kernels.cuts import empty_low_side, move_low
+from workbench.learners.kernels.cuts import empty_low_side, move_low, offer_low_side
 from workbench.learners.kernels.layout import ROWS, WEIGHT, Levels, Search
-from workbench.learners.kernels.subsets import offer_low_side
 
 
 @inlined

@@ -4,10 +4,8 @@ from workbench.core.jit import Array, helper, inlined
 from workbench.learners.kernels.buckets import bucket_at
 from workbench.learners.kernels.cuts import (
     empty_low_side,
-    is_allowed,
     move_low,
-    offer_cut,
-    side_purities,
+    offer_low_side,
 )
 from workbench.learners.kernels.layout import FIRST_SLOT, KNOWN, ROWS, WEIGHT, Levels, Search
 
@@ -42,14 +40,6 @@ def find_subset(search: Search, levels: Levels, n_levels: int, many_classes: boo
                 _try_order(search, levels, n_levels, slot)
     if state.cut >= 0:
         _put_lower_mean_first(search, levels, n_levels)
-
-
-@helper
-def offer_low_side(search: Search, low_rows: float, low_weight: float, label: int) -> None:
-    state = search.state[0]
-    if is_allowed(state, low_rows, low_weight):
-        first, second = side_purities(search, low_weight)
-        offer_cut(state, first + second - state.purity, label, low_weight)
 
 
 @helper

@@ -46,6 +46,7 @@ def add_binary_test(
     else:
         low, high = neighbours(columns, column, work.ids[task.start : task.end], candidate.cut)
         threshold = readable(midpoint(low, high), low, high, whole(kind))
+        task.cut = task.cut if node.n_tests else candidate.cut
         add_threshold_test(tree, cursor, node, column, threshold, candidate.flipped)
 
 
@@ -66,7 +67,7 @@ def _load_branches(
             count += 1
     state.criterion, state.width, state.plain = ERROR, 2, work.rules[0].unweighted
     state.weight, state.least = search.sums[ALL, 0] + search.sums[ALL, 1], _FEWEST_ROWS_A_SIDE
-    state.margin = 1e-12 * state.weight
+    state.margin, state.is_whole = 1e-12 * state.weight, False
     return count
 
 

@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
+
 from workbench.core.jit import Array, Kernel, helper, inlined, unsigned, whole
 from workbench.data.kernels.layout import DATES, Columns
 
 _DAY = 86_400.0
 _FEWEST_DIGITS, _KEPT_DIGITS, _MOST_DIGITS = 4, 7, 15
-_LARGEST_EXACT_POWER = 22
+_EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 
 @helper
@@ -27,12 +29,11 @@ def midpoint(low: float, high: float) -> float:
 
 
 @helper
-def _rounded(value: float, digits: int, upwards: bool) -> float:
-    places = digits - 1 - math.floor(math.log10(abs(value)))
-    if abs(places) > _LARGEST_EXACT_POWER:
+def _rounded(value: float, places: int, upwards: bool) -> float:
+    if abs(places) >= len(_EXACT_POWERS):
         return value
     # Powers of ten are exact this far, so the result is the float that its digits read as.
-    scale = 10.0 ** abs(places)
+    scale = _EXACT_POWERS[abs(places)]
     scaled = value * scale if places >= 0 else value / scale
     units = float(math.ceil(scaled) if upwards else math.floor(scaled + 0.5))
     return units / scale if places >= 0 else units * scale
@@ -49,12 +50,12 @@ def readable(ideal: float, low: float, high: float, kind: int) -> float:
         return low
     if ideal == 0.0:
         return 0.0
-    upwards = ideal == low
-    short = _rounded(ideal, whole(_KEPT_DIGITS), ideal != ideal)
+    upwards, before_point = ideal == low, 1 + math.floor(math.log10(abs(ideal)))
+    short = _rounded(ideal, _KEPT_DIGITS - before_point, ideal != ideal)
     if abs(short - ideal) <= 1e-13 * abs(ideal) and low <= short < high:
         return short
     for digits in range(_FEWEST_DIGITS, _MOST_DIGITS + 1):
-        short = _rounded(ideal, digits, upwards)
+        short = _rounded(ideal, digits - before_point, upwards)
         if low <= short < high and (upwards or short > low):
             return short
     return ideal
