@@ -11,7 +11,7 @@ from timing import is_chosen, measure, print_head, print_row
 
 import workbench as wb
 
-SHAPES_TRIED = ("150 rows", "plain", "1,000 columns")
+SHAPES_TRIED = ("150 rows", "plain")
 COMMANDS = (
     "--help",
     "inspect rows.csv",
@@ -27,7 +27,7 @@ COMMANDS = (
 
 def seconds_for(command: str, folder: Path) -> str:
     whole = [sys.executable, "-m", "workbench", *command.split()]
-    run = measure(partial(subprocess.run, whole, cwd=folder, capture_output=True))
+    run = measure(partial(subprocess.run, whole, cwd=folder, capture_output=True), 1)
     return "–" if run.result.returncode else f"{run.seconds:.2f}"
 
 

@@ -83,11 +83,11 @@ def run_all(frame: pd.DataFrame, wanted: Callable[[str], bool]) -> dict[str, Run
             on_tables(table, folder), on_learners(table), on_models(table, folder)
         ):
             if wanted(name):
-                print(f"{name:40}", end="\r", file=sys.stderr, flush=True)
                 try:
                     runs[name] = measure(work, 0.1)._replace(result=None)
                 except wb.InputError:
                     runs[name] = None
+                print(name, runs[name], file=sys.stderr, flush=True)
     return runs
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-ROWS = 50_000
+ROWS = 20_000
 
 
 def mixed(rows: int, columns: int = 12, n_classes: int = 3, levels: int = 9) -> pd.DataFrame:
@@ -57,7 +57,7 @@ def number(rows: int) -> pd.DataFrame:
 SHAPES: dict[str, tuple[Callable[[int], pd.DataFrame], int]] = {
     "150 rows": (partial(mixed, columns=5), 150),
     "plain": (mixed, ROWS),
-    "1,000 columns": (partial(mixed, columns=1_000), 2_000),
+    "1,000 columns": (partial(mixed, columns=1_000), 1_000),
     "50 classes": (partial(mixed, n_classes=50), ROWS),
     "nominal": (mostly_nominal, ROWS),
     "30% gaps": (with_gaps, ROWS),

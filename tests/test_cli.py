@@ -164,3 +164,10 @@ def test_a_refused_command_writes_nothing(arguments, words, capsys, tmp_path, mo
     assert main(arguments) == 2
     assert words in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_no_command_saves_over_the_file_that_it_read(tmp_path, capsys):
+    (path := tmp_path / "rows.txt").write_text(text := "x,y\n" + "1,a\n2,b\n" * 9)
+    assert main(["compare", str(path), "--image", str(path)]) == 2
+    assert "read from it" in capsys.readouterr().err
+    assert path.read_text() == text

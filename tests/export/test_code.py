@@ -212,6 +212,17 @@ def empty_branches(learner):
     return model, as_table(pd.DataFrame(pairs, columns=["u", "v"])).source
 
 
+def with_markers():
+    frame = pd.DataFrame({"x": [-999, 5, 1500, 5] * 5, "c": ["none", "red", "red", "none"] * 5})
+    with TemporaryDirectory() as folder:
+        path = wb.save_table(frame.assign(y=list("babc") * 5), f"{folder}/rows.csv")
+        table = wb.read_table(path, missing=["-999", "none"])
+    filled = table.then(steps.FillGaps(columns="c", method="value", value="blue"))
+    model, rows = wb.ID3().fit(filled, "y"), as_table(frame).source
+    assert model.predict(rows[:4]).tolist() == list("babc")
+    return model, rows
+
+
 FORMULAS = [
     "-a * 2 + b / a - (a - b)",
     "a ^ b + abs(b)",
@@ -237,6 +248,7 @@ CASES = {
     "whole numbers as labels": lambda: plain_labels([1, 20]),
     "fractions as labels": lambda: plain_labels([1.0, 2.0, 3.0]),
     "truths as labels": lambda: plain_labels([True, False]),
+    "missing markers": with_markers,
     "many levels": many_levels,
     "empty branches": lambda: empty_branches(wb.ID3()),
     "blended empty branches": lambda: empty_branches(wb.C45()),
@@ -351,6 +363,15 @@ def test_a_workbook_without_data_has_blank_rows_under_the_columns_that_it_reads(
     headings, *rows = sheet_rows(tmp_path / "tree.xlsx")
     assert headings[:2] == ["a", "prediction"]
     assert [row[:2] for row in rows] == [["", model.predict(pd.DataFrame({"a": [np.nan]}))[0]]] * 20
+
+
+def test_sql_reads_truths_kept_as_numbers_and_takes_no_text_for_a_number():
+    model, _ = plain_labels(["TRUE", "FALSE"])
+    assert in_sqlite(model, pd.DataFrame({"x": [True, False]})) == [["FALSE"], ["TRUE"]]
+    model, _ = memorised(pd.DataFrame({"x": [1.0, 1500, 1500, np.nan]}))
+    rows = pd.DataFrame({"x": ["1,500", "$1", " 1e0"]})
+    for run in (in_python, in_sqlite, in_duckdb):
+        assert_answers(run(model, rows), model, rows)
 
 
 def test_sql_keeps_every_row_and_column_of_a_table_of_any_name():

@@ -111,17 +111,22 @@ def whole(tmp_path_factory):
     return [wb.save_model(fit(x, frame), folder / f"{x.command}.twm") for x in learners]
 
 
-@settings(max_examples=400)
+@settings(max_examples=500)
 @given(data=st.data())
 def test_any_wrong_number_is_refused_or_harmless(data, whole, path):
     def change(parts):
         name = data.draw(st.sampled_from(sorted(set(parts) - {"index.json"})))
-        values = np.frombuffer(parts[name], name.split(".")[1]).copy()
-        odd = [np.nan, np.inf, 0.5] if values.dtype.kind == "f" else [2**31 - 1, -(2**31)]
+        kind = data.draw(st.sampled_from(["i4", "f8"]))
+        values = np.frombuffer(parts.pop(name), name.split(".")[1])
+        values = values.astype(kind := "f8" if values.dtype.kind == "f" else kind)
+        odd = [np.nan, np.inf, 0.5] if kind == "f8" else [2**31 - 1, -(2**31)]
         values[data.draw(st.integers(0, len(values) - 1))] = data.draw(
             st.sampled_from([-3, -2, -1, 0, 1, 2, 7, *odd])
         )
-        parts[name] = values.tobytes()
+        parts[f"new.{kind}"] = values.tobytes()
+        parts["index.json"] = parts["index.json"].replace(
+            f'"{name}"'.encode(), f'"new.{kind}"'.encode()
+        )
 
     try:
         model = wb.load_model(rewritten(data.draw(st.sampled_from(whole)), path, change))

@@ -291,14 +291,11 @@ def test_several_targets_each_get_their_columns_and_scores():
     assert list(summary.scores) == ["z"]
 
 
-def test_a_blended_row_gets_its_heaviest_leaf_and_each_rule_is_written_once(monkeypatch):
+def test_a_blended_row_gets_its_heaviest_leaf():
     model = trained("x,y\n" + "1,a\n" * 3 + "2,b\n" * 7, learner=wb.C45())
-    asked, rule = [], scored_cells.rule
-    monkeypatch.setattr(scored_cells, "rule", lambda *x: asked.append(x) or rule(*x))
     out, _ = scored(model, "x,id\n" + "1,k\n,k\n2,k\n" * 20)
-    assert out["rule"][:3] == ["x ≤ 1", "Blended; heaviest leaf: x > 1", "x > 1"]
+    assert out["rule"][:3] == ["x ≤ 1", "x > 1 (blended; the heaviest leaf)", "x > 1"]
     assert float(out["probability of b"][1]) == pytest.approx(0.7)
-    assert len(asked) == 2
 
 
 def test_a_single_leaf_needs_no_column():

@@ -77,7 +77,7 @@ def test_samples_drops_and_recent_files(analyst, tmp_path):
     )
     analyst.window.dropEvent(event)
     analyst.settle()
-    assert analyst.window.windowTitle() == "R&D.csv"
+    assert analyst.window.windowTitle() == "R&D.csv[*]"
     assert analyst.window.preferences.recent_files == [own]
 
 
@@ -151,7 +151,7 @@ def test_an_unreadable_file_loses_nothing(analyst, tmp_path, name, content):
     assert name in analyst.window.banner.message.text()
     assert analyst.window.banner.message.textFormat() == Qt.TextFormat.PlainText
     assert analyst.classify.panes.by_name is panes
-    assert analyst.window.windowTitle() == "iris.csv"
+    assert analyst.window.windowTitle() == "iris.csv[*]"
 
 
 def test_a_target_with_one_class_says_so_and_another_can_be_chosen(analyst, tmp_path):

@@ -114,6 +114,22 @@ def test_quitting_asks_only_about_unsaved_work(analyst, tmp_path):
     assert not list(window.preferences.recovery_folder.glob("*.twp"))
 
 
+def test_opening_another_table_asks_about_unsaved_steps(analyst):
+    analyst.open("iris.csv")
+    analyst.workspace.data.edit(edits.put_step(wb.steps.Sample(rows=50)))
+    analyst.settle()
+    analyst.open("churn.xlsx")
+    analyst.press("Cancel", analyst.shown(QMessageBox))
+    assert len(analyst.workspace.data.current.table.frame) == 50
+
+
+def test_changed_settings_leave_a_project_unsaved(analyst, tmp_path):
+    analyst.open("iris.csv")
+    save(analyst, tmp_path / "iris.twp")
+    analyst.workspace.lineup.configure(2, wb.CART(max_depth=2))
+    assert analyst.window.isWindowModified()
+
+
 KILLED = """
 import os, sys
 from pathlib import Path
@@ -124,7 +140,7 @@ application = QApplication([])
 window = create_window(QSettings(sys.argv[1], QSettings.Format.IniFormat))
 window.open_file(Path(sys.argv[2]))
 def act():
-    if list(window.preferences.recovery_folder.glob("*.twp")):
+    if list(window.preferences.recovery_folder.glob("*.origin")):
         os._exit(9)
     if window.work_area and window.work_area.workspace.data.current and window.jobs.is_idle:
         window.work_area.workspace.results.grow()
@@ -173,7 +189,7 @@ def test_the_copied_script_and_the_saved_model_give_the_result(analyst, testing,
     lineup.set_testing(testing)
     lineup.set_stakes(type(lineup.stakes)(costs={("Yes", "No"): 3.0}))
     result = list(analyst.grow().values())[-1].result
-    use(analyst, result.name, "Copy as Python")
+    use(analyst, result.name, "Copy as Python (a script that grows it)")
     exec(QGuiApplication.clipboard().text(), made := {})
     assert made["model"].to_dict() == result.model.to_dict()
     assert np.array_equal(made["scores"].answers, result.scores.answers)

@@ -39,10 +39,10 @@ def test_a_file_is_scored_looked_over_and_saved(analyst, score, tmp_path):
     assert dialog.pickers.boxes["Shade"].currentText() == "SHADE"
     assert "“&lt;b&gt;teal” (1 row)" in outcome.notes.text()
     assert ["Accuracy", "50.0%"] in analyst.cells(outcome.scores)
-    first = ["007", "yes", "0.0%", "100.0%", "Shade is red", "", "red", "yes"]
+    first = ["007", "yes", "0.0%", "100.0%", "", "Shade is red", "red", "yes"]
     assert analyst.cells(outcome.preview)[0] == first
     analyst.click(outcome.only_flagged, QPoint(8, outcome.only_flagged.height() // 2))
-    assert [cells[5] for cells in analyst.cells(outcome.preview)] == ["unseen: Shade"]
+    assert [cells[4] for cells in analyst.cells(outcome.preview)] == ["unseen: Shade"]
 
     analyst.choose(dialog.which, "Bag")
     assert [len(cells) for cells in analyst.cells(outcome.preview)] == [7, 7]
@@ -74,7 +74,7 @@ def test_a_bad_file_is_explained_and_another_can_be_read_another_way(analyst, sc
     dialog = score("")
     assert "It is empty" in dialog.banner.message.text()
     (tmp_path / "next.csv").write_text("Id,Shade\n1,red\n2,blue\n")
-    analyst.press("Choose a file…", dialog)
+    analyst.press("Choose another…", dialog)
     analyst.give_file_name(tmp_path / "next.csv")
     assert predictions(analyst, dialog) == ["yes", "no"]
     analyst.press("How to read…", dialog)

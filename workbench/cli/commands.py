@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import given_for, options_from
@@ -86,7 +87,9 @@ def compare(chosen: Namespace) -> None:
 
         for path, formats in ((chosen.image, FORMATS), (chosen.save_report, REPORT_FORMATS)):
             if path:
-                check_export_path(path, formats)
+                check_export_path(
+                    path, formats, [chosen.file, *map(Path, filter(None, [testing.test]))]
+                )
     with terminal_progress() as progress:
         comparison = _run_comparison(read(chosen, progress), chosen, testing, progress)
     if not comparison.grown:

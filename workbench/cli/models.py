@@ -8,7 +8,6 @@ from contextlib import closing
 from workbench.cli.arguments import given_for, options_from
 from workbench.cli.output import print_json, say, terminal_progress
 from workbench.cli.tables import dataset_from, read, reading_from
-from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.drawing.picture import PictureOptions
 from workbench.export.files import check_destination
@@ -23,7 +22,7 @@ def train(chosen: Namespace) -> None:
     from workbench.state.warmup import load_first_ready
 
     learner = _learner(chosen)
-    check_destination(check_model_path(chosen.out))
+    check_destination(check_model_path(chosen.out), [chosen.file])
     with terminal_progress() as progress:
         chosen.task = chosen.task or learner.implied_task
         dataset = dataset_from(table := read(chosen, progress), chosen, progress)
@@ -79,7 +78,7 @@ def predict(chosen: Namespace) -> None:
     if chosen.json:
         print_json(summary.as_dict() | {"saved": str(chosen.out)})
         return
-    for line in (*summary.lines, f"Saved {chosen.out}."):
+    for line in summary.lines:
         say(line)
 
 
@@ -88,8 +87,6 @@ def export(chosen: Namespace) -> None:
     from workbench.export import models
 
     options_from(chosen, PictureOptions)
-    if chosen.data and chosen.out.exists() and chosen.out.resolve() == chosen.data.resolve():
-        raise InputError(f"Cannot save {quoted(chosen.out)}: the rows are read from it.")
     with terminal_progress() as progress:
         models.export(
             load_model(chosen.model, progress=progress),

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from workbench.core.kernel_cache import cache_folder
+from workbench.core.linking import HelperCompiler, KernelCompiler, QuickCache
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
@@ -25,16 +26,17 @@ Outcome = TypeVar("Outcome")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SHARED = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_HELPER = {**_SHARED, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_SHARED))
+    return cast(Function, numba.njit(function, **_HELPER))
 
 
 def inlined(function: Function) -> Function:
     """Compile a helper into its callers, for the innermost loops."""
-    compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_SHARED)
+    compiled = numba.njit(function, forceinline=True, **_HELPER)
     return cast(Function, compiled)
 
 
@@ -54,7 +56,8 @@ class Kernel(Generic[Arguments, Outcome]):
         # numba reads the folder now, so other numba code in the process keeps its own.
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
         try:
-            self.dispatcher = numba.njit(function, cache=True, **_SHARED)
+            self.dispatcher = numba.njit(function, pipeline_class=KernelCompiler, **_SHARED)
+            self.dispatcher._cache = QuickCache(function)
         finally:
             numba.config.CACHE_DIR = usual
         self._loading = threading.Lock()

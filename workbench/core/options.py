@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -86,8 +87,14 @@ class Configurable:
             option.check(name, getattr(self, name))
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    @cache
+    def options(cls) -> Mapping[str, Option]:
         return {spec.name: spec.metadata["option"] for spec in fields(cls) if spec.metadata}
+
+    @classmethod
+    @cache
+    def _usual(cls) -> Mapping[str, Any]:
+        return cls().settings()
 
     def settings(self) -> dict[str, Any]:
         """Every option's value, as plain data."""
@@ -114,7 +121,7 @@ class Configurable:
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults and have an effect."""
-        usual = type(self)().settings()
+        usual = self._usual()
         return {n: v for n, v in self.settings().items() if v != usual[n] and self.applies(n)}
 
     def changes(self) -> list[str]:

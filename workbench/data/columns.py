@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
@@ -27,13 +28,13 @@ KIND_WORDS = {
     Kind.DATE: "date",
     Kind.TEXT: "text",
 }
+_KINDS = {"f": Kind.NUMERIC, "M": Kind.DATE}
 
 
 def kind_of(column: Series) -> Kind:
     """The kind of a column of a `Table`."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return Kind.NOMINAL
-    return {"f": Kind.NUMERIC, "M": Kind.DATE}.get(column.dtype.kind, Kind.TEXT)
+    dtype = column.dtype
+    return Kind.NOMINAL if type(dtype) is pd.CategoricalDtype else _KINDS.get(dtype.kind, Kind.TEXT)
 
 
 def codes_of(column: Series) -> NDArray[np.intp]:
@@ -46,6 +47,7 @@ def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:
     return distinct > max(20, filled / 2) and mean_length > 30
 
 
+@lru_cache(1024)
 def natural_key(label: str) -> tuple[list[tuple[int, str]], str]:
     """Sorts 'Week 2' before 'Week 10', whatever the letter case."""
     parts = re.split(r"([0-9]+)", label.casefold())

@@ -390,12 +390,14 @@ def _finish_column(columns: Columns, index: int, distinct: NDArray[np.float64], 
 def _rank(values: NDArray[np.float64], ranks: Rows) -> NDArray[np.float64]:
     """Write each value's rank among the distinct values, and return those."""
     # numpy's fast sort gives way to a slow one at a NaN; infinity sorts gaps last as well.
-    gaps = np.isnan(values)
-    values = np.where(gaps, np.inf, values) if gaps.any() else np.ascontiguousarray(values)
-    order = np.argsort(values)
+    has_gaps = np.count_nonzero(gaps := np.isnan(values))
+    values = np.where(gaps, np.inf, values) if has_gaps else np.ascontiguousarray(values)
+    order = values.argsort()
     ordered = values.take(order)
-    is_new = np.ones(len(values), np.bool_)
+    is_new = np.empty(len(values), np.bool_)
+    is_new[:1] = False
     np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    ranks[order] = np.cumsum(is_new, dtype=np.uint32) - np.uint32(1)
+    ranks[order] = is_new.cumsum(dtype=np.uint32)
+    is_new[:1] = True
     distinct = ordered[is_new]
-    return distinct[:-1] if gaps.any() else distinct
+    return distinct[:-1] if has_gaps else distinct

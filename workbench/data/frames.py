@@ -36,11 +36,12 @@ def _is_typed(dtype: object) -> bool:
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a Table or a DataFrame, not {type(frame).__name__}.")
-    names = [str(name) for name in frame.columns.tolist()]
+    names = list(map(str, given := frame.columns.tolist()))
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(f"{count} columns are named {quoted(name)}; names must differ.")
-    return frame.set_axis(names, axis="columns").reset_index(drop=True)
+    renumbered = frame.reset_index(drop=True)
+    return renumbered if names == given else renumbered.set_axis(names, axis="columns")
 
 
 def typed_column(column: Series) -> Series:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
-from workbench.data.columns import Kind
+from workbench.data.columns import Kind, kind_of
 from workbench.data.dataset import Dataset, encode_like, encode_others, encode_target
 from workbench.data.frames import as_table, with_text_names
 from workbench.data.matching import match_columns, match_names
@@ -24,17 +24,29 @@ def prepared_rows(
     fitted: Sequence[Step],
     steps: Sequence[str],
     source_kinds: Mapping[str, Kind],
+    markers: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Raw rows, all of them, after the `fitted` steps. `steps` is the whole recipe in words."""
     if isinstance(data, pd.DataFrame) and (
-        not fitted or data.attrs.get(STEPS_DONE) == "\n".join(steps)
+        not (fitted or markers) or data.attrs.get(STEPS_DONE) == "\n".join(steps)
     ):
         return with_text_names(data)
     raw = as_table(data).source.copy(deep=False)
+    for name, column in raw.items() if markers else ():
+        are_numbers = kind_of(column) is Kind.NUMERIC
+        raw[name] = column.mask(
+            column.isin(numbers_among(markers or ()) if are_numbers else markers or ())
+        )
     # The other spelling stays too, as it may be a predictor that no step reads.
     for name, found in match_names(source_kinds, raw.columns.tolist()).items():
         raw[name] = retyped(raw[found], source_kinds[name])
     return replay(fitted, raw)
+
+
+def numbers_among(markers: Sequence[str]) -> list[float]:
+    """Those that can stand in a column of numbers, such as -999."""
+    numbers = pd.to_numeric(pd.Series(markers, dtype="str"), errors="coerce")
+    return [float(each) for each in numbers if np.isfinite(each)]
 
 
 def encode_other(dataset: Dataset, data: Table | pd.DataFrame, role: str) -> Dataset:

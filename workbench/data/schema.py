@@ -79,7 +79,7 @@ def label_text(label: object) -> str:
 
 def as_floats(column: Series) -> NDArray[np.float64]:
     """A numeric column, or a date column as seconds since 1970. Gaps and infinities are NaN."""
-    values = column.to_numpy()
+    values = np.asarray(column.values)
     if values.dtype.kind == "M":
         return np.asarray((values - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
     infinite = np.isinf(values)

@@ -56,14 +56,20 @@ def unfit_reason(column: Series) -> Reason | None:
 
 def few_values(values: NDArray[np.float64], most: int) -> NDArray[np.float64] | None:
     """The distinct values in order, or None if there are over `most`."""
-    for part in (values[:_GLANCE], values):
-        distinct = np.unique(part[~np.isnan(part)])
-        if len(distinct) > most:
-            return None
-    return distinct
+    if len(_glance_at(values)) > most:
+        return None
+    distinct = np.unique(values[~np.isnan(values)])
+    return distinct if len(distinct) <= most else None
+
+
+def _glance_at(values: NDArray[np.float64]) -> set[float]:
+    """The distinct ones among the first few, in Python, which is quicker for so few."""
+    return {value for value in values[:_GLANCE].tolist() if value == value}
 
 
 def _numbering(values: NDArray[np.float64], name: str) -> Reason | None:
+    if not all(value.is_integer() for value in _glance_at(values)):
+        return None
     for part in (values[:_GLANCE], values):
         known = part[~np.isnan(part)]
         if np.any(known != np.floor(known)) or len(np.unique(known)) < len(known):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.data.dataset import Rows
-from workbench.evaluation.forecasts import Floats, Forecasts
+from workbench.evaluation.forecasts import Floats, Forecasts, roc_curve
 
 _STEPS, _BINS, _MOST_DOTS = 400, 10, 2_000
 
@@ -34,16 +34,12 @@ class Curves:
     @classmethod
     def of(cls, forecasts: Forecasts, label: int) -> Curves | None:
         """None unless the tested rows are both of the class and of others."""
-        from sklearn.metrics import roc_curve
-
         classes, _, weights = forecasts.plan.actual
         is_label, probabilities = classes == label, forecasts.answers[:, label]
         if is_label.all() or not is_label.any():
             return None
         rate = float(np.average(is_label, weights=weights))
-        alarms, found, _ = roc_curve(
-            is_label, forecasts.comparable[:, label], sample_weight=weights
-        )
+        alarms, found = roc_curve(is_label, forecasts.comparable[:, label], weights)
         corners = rate * found + (1 - rate) * alarms
         # A leaf's rows tie, and are picked by lot: straight in these terms, but not in precision.
         kept = corners[:: len(corners) // _STEPS + 1]

@@ -117,7 +117,7 @@ def _test_in_words(model: Model, node: int, chosen: Candidate | None) -> list[st
 def _gaps(evidence: Evidence, node: int) -> str:
     asked = {
         each.column
-        for each in path_conditions(evidence.tree, node)
+        for each in next(path_conditions(evidence.tree, [node]))
         if not (each.is_gap or each.or_gap)
     }
     (rows, shares), columns = evidence.rows_of(node), evidence.columns

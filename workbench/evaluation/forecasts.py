@@ -12,6 +12,16 @@ from numpy.typing import NDArray
 from workbench.evaluation.plans import Plan
 
 Floats = NDArray[np.float64]
+_LEAST_CHANCE = float(np.finfo(np.float64).eps)
+
+
+def roc_curve(
+    is_label: NDArray[np.bool_], scores: Floats, weights: Floats
+) -> tuple[Floats, Floats]:
+    """From 0 to 1, the shares of the other rows and of the label's that reach each score."""
+    ranks = np.unique(-scores, return_inverse=True)[1] + 1
+    alarms, found = (np.bincount(ranks, weights * side).cumsum() for side in (~is_label, is_label))
+    return alarms / alarms[-1], found / found[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +72,11 @@ class Forecasts:
 
     @cached_property
     def log_loss(self) -> float:
-        from sklearn.metrics import log_loss
-
         classes, _, weights = self.plan.actual
-        given = self.answers[np.arange(len(classes)), classes].clip(0, 1)
-        is_right = np.ones(len(given), np.bool_)
-        return float(log_loss(is_right, given, sample_weight=weights, labels=[False, True]))
+        given = self.answers[np.arange(len(classes)), classes].clip(_LEAST_CHANCE, 1)
+        return float(np.average(-np.log(given), weights=weights)) + 0.0
 
     def _auc(self, chosen: slice | NDArray[np.bool_], only: int | None = None) -> float:
-        from sklearn.metrics import roc_auc_score
-
         classes, _, weights = (array[chosen] for array in self.plan.actual)
         answers, trials = self.answers[chosen], self.plan.trials[chosen]
         present, areas, sizes = np.unique(classes) if only is None else [only], [], []
@@ -81,9 +86,8 @@ class Forecasts:
             ours, rest = (np.bincount(trials, weights * side) for side in (is_label, ~is_label))
             if within := ours @ rest:
                 # Lifting each trial above the last settles the pairs across them, to be taken out.
-                area = roc_auc_score(
-                    is_label, answers[:, label] + 2 * trials, sample_weight=weights
-                )
+                alarms, found = roc_curve(is_label, answers[:, label] + 2 * trials, weights)
+                area = np.trapezoid(found, alarms)
                 across = ours @ (rest.cumsum() - rest)
                 areas.append((area * ours.sum() * rest.sum() - across) / within)
                 sizes.append(ours.sum())

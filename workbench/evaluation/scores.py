@@ -171,9 +171,14 @@ class Scores:
     @cached_property
     def per_class(self) -> pd.DataFrame:
         """Rows, precision, recall and F1, by class. What cannot be told is NaN."""
-        labels = range(len(self.target.classes))
-        found = self._metric("precision_recall_fscore_support", labels=labels, zero_division=np.nan)
-        columns = dict(zip(("precision", "recall", "f1", "rows"), found, strict=True))
+        right, rows, said = self.confusion.diagonal(), *map(self.confusion.sum, (1, 0))
+        with np.errstate(invalid="ignore"):
+            shares = {
+                "precision": right / said,
+                "recall": right / rows,
+                "f1": 2 * right / (rows + said),
+            }
+        columns = shares | {"rows": rows}
         return pd.DataFrame(columns, pd.Index(self.target.classes))
 
     @property
@@ -182,11 +187,18 @@ class Scores:
 
     @cached_property
     def kappa(self) -> float:
-        return float(self._metric("cohen_kappa_score")) if self._has_variety else math.nan
+        actual, said = self._margins
+        luck = actual @ said
+        return float((self.accuracy - luck) / (1 - luck)) if self._has_variety else math.nan
 
     @cached_property
     def mcc(self) -> float:
-        return float(self._metric("matthews_corrcoef")) if self._has_variety else math.nan
+        """Gorodkin's form; 0 where the answer, or the class, is always the same."""
+        actual, said = self._margins
+        if min(map(np.count_nonzero, (actual, said))) == 1:
+            return 0.0 if self._has_variety else math.nan
+        spreads = (1 - actual @ actual) * (1 - said @ said)
+        return float((self.accuracy - actual @ said) / math.sqrt(spreads))
 
     @property
     def auc(self) -> float:
@@ -206,15 +218,17 @@ class Scores:
 
     @cached_property
     def rmse(self) -> float:
-        return self._error("root_mean_squared_error")
+        return math.sqrt(self._mean_error(2))
 
     @cached_property
     def mae(self) -> float:
-        return self._error("mean_absolute_error")
+        return self._mean_error(1)
 
     @cached_property
     def r2(self) -> float:
-        return self._error("r2_score") if np.ptp(self.plan.actual.numbers) else math.nan
+        _, numbers, weights = self.plan.actual
+        spread = np.average((numbers - np.average(numbers, weights=weights)) ** 2, weights=weights)
+        return float(1 - self._mean_error(2) / spread) if np.ptp(numbers) else math.nan
 
     def __repr__(self) -> str:
         return f"<Scores: {self.headline} by {self.plan}>"
@@ -223,19 +237,16 @@ class Scores:
     def _has_variety(self) -> bool:
         return bool(np.count_nonzero(self.confusion.sum(axis=0) + self.confusion.sum(axis=1)) > 1)
 
-    def _metric(self, name: str, **options: object) -> Any:
-        """Each cell of the confusion matrix is one weighted row, so a million cost no more."""
-        from sklearn import metrics
+    @property
+    def _margins(self) -> tuple[Floats, Floats]:
+        """Each class's share of the rows, and of the answers."""
+        shares = self.confusion / self.confusion.sum()
+        return shares.sum(axis=1), shares.sum(axis=0)
 
-        cells = np.nonzero(self.confusion)
-        return getattr(metrics, name)(*cells, sample_weight=self.confusion[cells], **options)
-
-    def _error(self, name: str) -> float:
-        from sklearn import metrics
-
+    def _mean_error(self, power: int) -> float:
         self._require(classes=False)
         _, numbers, weights = self.plan.actual
-        return float(getattr(metrics, name)(numbers, self.answers[:, 0], sample_weight=weights))
+        return float(np.average(np.abs(self.answers[:, 0] - numbers) ** power, weights=weights))
 
     def _require(self, *, classes: bool) -> None:
         if classes != bool(self.target.classes):

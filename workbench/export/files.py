@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 
 
-def check_destination(path: Path) -> None:
-    """Refuse, before any work is done, a path that plainly cannot be written."""
+def check_destination(path: Path, sources: Iterable[Path] = ()) -> None:
+    """Refuse, before any work, a path that plainly cannot be written, or is one of the sources."""
     with _naming_the_cause(path):
+        if path.exists() and any(each.exists() and path.samefile(each) for each in sources):
+            raise OSError(0, "the table was read from it; choose another name")
         if path.is_dir():
             raise OSError(0, "it is a folder")
         if not path.parent.is_dir():

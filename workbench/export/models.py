@@ -1,7 +1,7 @@
 """Exporting models, in the format that a file's name ends in."""
 
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -53,9 +53,9 @@ def export(
         raise InputError("Export needs a fitted model, or a list of them.")
     destination, progress = Path(path).expanduser(), progress or Progress()
     suffix = destination.suffix.lower()
-    check_export_path(
-        destination, REPORT_FORMATS if report else FORMATS | CODE_FORMATS | REPORT_FORMATS
-    )
+    formats = REPORT_FORMATS if report else FORMATS | CODE_FORMATS | REPORT_FORMATS
+    sources = [file for each in (data, test) if isinstance(each, Table) for file in each.files]
+    check_export_path(destination, formats, sources)
     if report or suffix not in FORMATS:
         for name in options:
             raise InputError(f"{quoted(name)} is an option of pictures, not of a {suffix} file.")
@@ -71,8 +71,8 @@ def export(
         return destination
     for model in (each for each in chosen if each.committee):
         raise InputError(
-            f"{model.learner} has {model.size_words}, too many for a picture. Export one with "
-            "model.member(0), or the tree of wb.explain_with_tree."
+            f"{model.learner} has {model.size_words}, too many for a picture. Save a report as "
+            "html, or in Python draw model.member(0) or the tree of wb.explain_with_tree."
         )
     if len({model.target for model in chosen}) > 1:
         raise InputError(
@@ -104,10 +104,8 @@ def save_code(model: Model, path: Path, data: Table | None = None, table: str = 
     from workbench.export.code.sql import sql_for
     from workbench.export.code.workbook import write_workbook
 
-    check_export_path(path, CODE_FORMATS)
+    check_export_path(path, CODE_FORMATS, data.files if data else ())
     with whole_file(path) as draft:
-        if data and path.exists() and any(x.exists() and path.samefile(x) for x in data.files):
-            raise OSError(0, "the table was read from it; choose another name")
         if path.suffix.lower() == ".xlsx":
             write_workbook(model, draft, data)
         else:
@@ -117,12 +115,14 @@ def save_code(model: Model, path: Path, data: Table | None = None, table: str = 
             )
 
 
-def check_export_path(path: Path, formats: Collection[str] = FORMATS) -> None:
+def check_export_path(
+    path: Path, formats: Collection[str] = FORMATS, sources: Iterable[Path] = ()
+) -> None:
     if path.suffix.lower() not in formats:
         raise InputError(
             f"Cannot save {quoted(path)}: the name must end in {listed(list(formats), last='or')}."
         )
-    check_destination(path)
+    check_destination(path, sources)
 
 
 def as_text(panels: Sequence[Panel], suffix: str, most_lines: int | None = None) -> str:

@@ -22,9 +22,9 @@ from workbench.data.schema import write_number
 from workbench.export.xlsx import LONGEST_TEXT, date_form, sheet_numbers
 from workbench.trees.model import Model
 from workbench.trees.routing import arrivals
-from workbench.trees.words import rule
+from workbench.trees.words import rules_of
 
-BLENDED = "Blended; heaviest leaf: "
+BLENDED = " (blended; the heaviest leaf)"
 _RULES_A_REPORT = 200
 _MOST_FLAGGED = 5
 # What a workbook can hold as a value and still show as it was typed: no units, no leading zeros.
@@ -156,11 +156,11 @@ def rule_column(model: Model, columns: Columns, rows: Rows, progress: Progress) 
     nodes, is_blended = _heaviest_leaves(model, columns, rows, progress)
     reached, places = np.unique(nodes, return_inverse=True)
     rules = []
-    for done, node in enumerate(reached.tolist()):
+    for done, text in enumerate(rules_of(model, reached.tolist())):
         if done % _RULES_A_REPORT == 0:
             progress.report(done / len(reached), "Writing the rules")
-        rules.append(shortened(rule(model, node), LONGEST_TEXT - len(BLENDED)))
-    marked = [BLENDED + each for each in rules] if is_blended.any() else []
+        rules.append(shortened(text, LONGEST_TEXT - len(BLENDED)))
+    marked = [each + BLENDED for each in rules] if is_blended.any() else []
     return Labels.of(places + len(rules) * is_blended, rules + marked)
 
 

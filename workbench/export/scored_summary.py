@@ -77,7 +77,7 @@ class Summary:
             + "."
             for name, marks in self.scores.items()
         ]
-        saved = [f"Saved {quoted(self.out)}."] if self.out else []
+        saved = [f"Saved {self.out}."] if self.out else []
         return [self.headline, *self.outcomes, *self.notices, *scores, *saved]
 
     def as_dict(self) -> dict[str, Any]:

@@ -76,6 +76,4 @@ def check_table_destination(path: Path, suffixes: Collection[str], sources: Iter
     refusal = f"Cannot save {quoted(path)}"
     if path.suffix.lower() not in suffixes:
         raise InputError(f"{refusal}: the name must end in {listed(list(suffixes), last='or')}.")
-    check_destination(path)
-    if path.exists() and any(each.exists() and path.samefile(each) for each in sources):
-        raise InputError(f"{refusal}: the table was read from it; choose another name.")
+    check_destination(path, sources)

@@ -62,7 +62,10 @@ def write_sheet(
 def _write_headings(book: Any, sheet: Any, forms: Mapping[str, str]) -> list[Any]:
     """Returns the style of each column's numbers."""
     bold = book.add_format({"bold": True})
-    styles = {form: book.add_format({"num_format": form}) for form in (_DAY_FORM, _TIME_FORM)}
+    styles = {
+        form: book.add_format({"num_format": form, "align": "left"})
+        for form in (_DAY_FORM, _TIME_FORM)
+    }
     sheet.freeze_panes(1, 0)
     for place, (name, form) in enumerate(forms.items()):
         sheet.set_column(place, place, min(max(len(name) + 2, len(form), 12), 40))

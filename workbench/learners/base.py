@@ -73,7 +73,8 @@ class Learner(Configurable, ABC):
     @property
     def undecided(self) -> Self:
         """Without its threshold."""
-        return self.with_options(**dict.fromkeys(DECISION_OPTIONS))
+        is_decided = (self.threshold, self.positive) != (None, None)
+        return self.with_options(**dict.fromkeys(DECISION_OPTIONS)) if is_decided else self
 
     def fit(
         self,
@@ -111,7 +112,7 @@ class Learner(Configurable, ABC):
 
     def require_able(self, dataset: Dataset) -> None:
         if reason := self.cannot_predict(dataset.goal):
-            advice = ' Or cut it into bands, or pass task="classify".' * (not dataset.others)
+            advice = ' Or cut it into bands, or set the task to "classify".' * (not dataset.others)
             raise InputError(reason + advice)
         steps = (*dataset.table.recipe, *self.balancing)
         if dataset.others and (dataset.stakes or any(isinstance(x, Balance) for x in steps)):

@@ -107,6 +107,12 @@ def _column_facts(training: Training) -> Array:
         codes = columns.codes[column].take(rows)
         highest = codes.max(where=codes < columns.facts["size"][column], initial=0)
         # Scaled down for a column of tiny numbers, which could otherwise never be cut.
-        thousandth = np.diff(columns.values[column, [codes.min(), highest]] / 1000)[0]
-        facts["tolerance"][column] = np.fmin(_SAME_VALUE, thousandth)
+        thousandth = (
+            columns.values[column, highest] / 1000 - columns.values[column, codes.min()] / 1000
+        )
+        facts["tolerance"][column] = tolerance = np.fmin(_SAME_VALUE, thousandth)
+        values, reach = columns.values[column, : columns.facts["size"][column]], 0
+        while np.count_nonzero(values[: -reach - 1] + tolerance >= values[reach + 1 :]):
+            reach = 2 * reach + 1
+        facts["reach"][column] = reach
     return facts

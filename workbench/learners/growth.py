@@ -24,7 +24,7 @@ GrowthKernel = Callable[[Columns, Targets, TreeArrays, Work, Search, Levels], No
 
 _CELLS_WORTH_DIVIDING = 150_000
 _PARTS_PER_THREAD, _FEWEST_PARTS = 3, 6
-_FEWEST_ROWS_TO_DEFER = 500
+_FEWEST_CELLS_TO_DEFER = 10_000
 _FIRST_TREE_CELLS = 4_000_000
 
 
@@ -75,7 +75,7 @@ class Grower:
         if len(rows) * len(self.columns.facts) < _CELLS_WORTH_DIVIDING:
             return self._run(rows, template=template)[0]
         most = len(rows) // max(_PARTS_PER_THREAD * free_threads(), _FEWEST_PARTS)
-        span = max(most // 16, _FEWEST_ROWS_TO_DEFER), most
+        span = max(most // 16, _FEWEST_CELLS_TO_DEFER // len(self.columns.facts), 2), most
         top, work, order = self._run(rows, defer=span, template=template)
         tasks = work.deferred[: work.cursor["n_deferred"][0]]
         tasks = tasks[np.argsort(tasks["start"] - tasks["end"])]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import time
 from collections.abc import Callable
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 PROJECT_SUFFIX = ".twp"
 _SAVING, _AUTOSAVING, _OPENING = "saving the project", "autosaving", "opening"
 _LEAST_PAUSE_SECONDS, _PAUSE_A_SECOND_OF_SAVING = 2, 10
+_ORIGIN = ".origin"
+
+
+def origin_of(copy: Path) -> Path:
+    """The project's file that an autosave stands for, or else its table's name."""
+    note = copy.with_suffix(_ORIGIN)
+    return Path(os.fsdecode(note.read_bytes()) if note.exists() else "a table")
 
 
 class Project(QObject):
@@ -40,7 +48,13 @@ class Project(QObject):
         self._timer = QTimer(self, singleShot=True, interval=1000 * _LEAST_PAUSE_SECONDS)
         self._timer.timeout.connect(self._autosave)
         workspace.data.opened.connect(self._leave_file)
-        for part in (workspace.data, workspace.results, workspace.pruner):
+        for part in (
+            workspace.data,
+            workspace.lineup,
+            workspace.results,
+            workspace.pruner,
+            workspace.ensembler,
+        ):
             part.changed.connect(self._review)
 
     @property
@@ -63,6 +77,19 @@ class Project(QObject):
             Sight(self.tab, space.board.look, unfolded),
         )
 
+    @property
+    def title(self) -> str:
+        prepared = self._workspace.data.current
+        return self.path.name if self.path else prepared.table.name if prepared else ""
+
+    @property
+    def has_unsaved_table(self) -> bool:
+        """Whether to open another would lose something. Results stay, each with its own table."""
+        snapshot = self.snapshot
+        if not (snapshot and self.is_unsaved and self._is_own_table(snapshot)):
+            return False
+        return all(each.setup.prepared is not snapshot.prepared for each in snapshot.history)
+
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         snapshot = self.snapshot
         assert snapshot
@@ -79,7 +106,7 @@ class Project(QObject):
     def open(self, path: Path) -> None:
         def adopt(snapshot: Snapshot) -> None:
             self._adopt(snapshot)
-            self._settle(path, snapshot.work)
+            self._settle(path, (self.snapshot or snapshot).work)
 
         self._jobs.run(_OPENING, f"Opening {path.name}", partial(load_project, path), adopt)
 
@@ -97,11 +124,15 @@ class Project(QObject):
             self._jobs.cancel(_AUTOSAVING)
             self.discard(self._copy)
             self._copy, self._autosaved = orphan, snapshot.work
+            origin = origin_of(orphan)
+            self.path = origin if origin.suffix == PROJECT_SUFFIX else None
+            self.changed.emit()
 
         self._jobs.run(_OPENING, "Restoring the work", partial(load_project, orphan), adopt)
 
     def discard(self, copy: Path) -> None:
         copy.unlink(missing_ok=True)
+        copy.with_suffix(_ORIGIN).unlink(missing_ok=True)
 
     def close(self, *, keeps_copy: bool) -> None:
         """Once no job is running."""
@@ -139,16 +170,21 @@ class Project(QObject):
 
     def _review(self) -> None:
         snapshot, was_unsaved = self.snapshot, self.is_unsaved
-        is_fresh = not snapshot or (not self.path and snapshot.is_untouched)
-        is_fresh = is_fresh and not self._workspace.data.is_pasted
-        self.is_unsaved = bool(snapshot and not is_fresh and snapshot.work != self._saved)
+        self.is_unsaved = bool(
+            snapshot
+            and (self.path or snapshot.history or snapshot.bench or self._is_own_table(snapshot))
+            and snapshot.work != self._saved
+        )
         if self.is_unsaved != was_unsaved:
             self.changed.emit()
         if not self._timer.isActive() and (self.is_unsaved or self._autosaved):
             self._timer.start()
 
+    def _is_own_table(self, snapshot: Snapshot) -> bool:
+        return snapshot.has_steps or self._workspace.data.is_pasted
+
     def _autosave(self) -> None:
-        snapshot, copy = self.snapshot, self._copy
+        snapshot, copy, origin = self.snapshot, self._copy, self.path or self.title
         if self._jobs.is_busy(_AUTOSAVING):
             self._timer.start()
         elif not self.is_unsaved:
@@ -159,6 +195,7 @@ class Project(QObject):
             def work(progress: Progress) -> float:
                 started = time.monotonic()
                 save_project(snapshot, copy, progress)
+                copy.with_suffix(_ORIGIN).write_bytes(os.fsencode(origin))
                 return time.monotonic() - started
 
             self._autosaved = snapshot.work

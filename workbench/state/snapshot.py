@@ -61,18 +61,17 @@ class Snapshot:
 
     @property
     def work(self) -> object:
-        """Equal for snapshots with the same table, results and tree being pruned."""
+        """Equal for snapshots with the same table, settings, results and tree being pruned."""
         finished = [(x.setup, [r for r in x.results if r.scores]) for x in self.history]
         shaping = self.bench.shaping if self.bench else None
-        return self.prepared, [each for each in finished if each[1]], shaping
+        settings = self.entries, self.testing, dict(self.stakes), self.ensembles
+        return self.prepared, settings, [each for each in finished if each[1]], shaping
 
     @property
-    def is_untouched(self) -> bool:
-        """Whether opening the table again would give all of it."""
+    def has_steps(self) -> bool:
+        """Whether the table is other than opening its file again would give."""
         choices = replace(self.prepared.choices, reading=ReadingOptions())
-        return choices == Choices() and not (
-            self.prepared.table.recipe or self.history or self.bench
-        )
+        return choices != Choices() or bool(self.prepared.table.recipe)
 
 
 def save_project(snapshot: Snapshot, path: Path, progress: Progress) -> None:

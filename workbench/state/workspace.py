@@ -45,7 +45,7 @@ class Workspace(QObject):
 
 def load_everything(compiler: Compiler, progress: Progress) -> None:
     """Load what the first comparison needs, so that the first click need not wait for it."""
-    for module in ("workbench.data.reading", "scipy.special", "sklearn.metrics"):
+    for module in ("workbench.data.reading", "scipy.special"):
         progress.check()
         import_module(module)
     waiting = [learner() for learner in CLASSICS]

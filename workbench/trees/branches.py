@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from workbench.data.schema import Predictor
@@ -96,11 +97,16 @@ def all_branches(
     return [(child_of.get(condition), condition) for condition in conditions]
 
 
-def path_conditions(tree: Tree, node: int) -> list[Condition]:
-    """What is true of a node's rows: one condition per column, in the order first asked."""
-    merged: dict[int, Condition] = {}
-    for step in tree.path(node)[1:]:
-        parent = int(tree.nodes["parent"][step])
-        condition = child_conditions(tree, parent)[step - tree.children(parent).start]
-        merged[condition.column] = merged.get(condition.column, condition).narrowed(condition)
-    return list(merged.values())
+def path_conditions(tree: Tree, nodes: Iterable[int]) -> Iterator[list[Condition]]:
+    """What is true of each node's rows: one condition per column, in the order first asked."""
+    parents = tree.nodes["parent"]
+    known: dict[int, dict[int, Condition]] = {0: {}}
+    for node in nodes:
+        way = [node]
+        while way[-1] not in known:
+            way.append(int(parents[way[-1]]))
+        for parent, step in pairwise(reversed(way)):
+            own = child_conditions(tree, parent)[step - tree.children(parent).start]
+            above = known[parent].get(own.column)
+            known[step] = known[parent] | {own.column: above.narrowed(own) if above else own}
+        yield list(known[node].values())

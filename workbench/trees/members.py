@@ -22,7 +22,7 @@ from workbench.trees.tree import Tree
 
 _FEWEST_NODES_TO_PACK = 512
 _DERIVED = ("parent", "first_child", "first_test", "start", "end")
-_CODEC = pa.Codec("zstd")
+_CODEC = pa.Codec("zstd", -3)
 Packed = tuple[bytes, np.dtype[Any], int]
 
 
@@ -41,40 +41,45 @@ class Batch:
 
 
 class Member:
-    """A large tree is kept compressed; what answering needs is unpacked when first asked for."""
+    """A large tree is kept compressed, but for what answering needs."""
 
     def __init__(self, tree: Tree) -> None:
         self.is_regression, self.policy = tree.is_regression, tree.policy
         self.n_nodes, self.n_leaves = len(tree), tree.n_leaves
-        self.asked, which = np.unique(tree.asked[tree.is_split], return_inverse=True)
-        self.gains = np.bincount(which, tree.gains[tree.is_split])
-        """Of each column that is `asked`."""
         self._has_levels = bool((tree.arrays.tests["kind"] == GROUPS).any())
-        steps = np.empty(len(tree), STEP)
-        self._has_steps = write_steps(tree.arrays, steps)
-        is_packed = self._has_steps and len(tree) >= _FEWEST_NODES_TO_PACK
-        self._whole = None if is_packed else Tree(tree.arrays, tree.is_regression, tree.policy)
-        self._packed = _packed(tree.arrays, steps) if is_packed else {}
-        self._values, self._depth = _narrowed(tree.arrays.values), tree.depth
+        self._steps, self._depth = np.empty(len(tree), STEP), tree.depth
+        self._has_steps = write_steps(tree.arrays, self._steps)
+        self._whole: Tree | None = Tree(tree.arrays, tree.is_regression, tree.policy)
+        self._packed, self._values = {}, tree.arrays.values
+        if self._has_steps and len(tree) >= _FEWEST_NODES_TO_PACK:
+            self._gains = _gains_by_column(tree)
+            self._whole, self._packed = None, _packed(tree.arrays)
+            self._values = _narrowed(tree.arrays.values)
 
     @cached_property
-    def _steps(self) -> Array:
-        if not self._whole:
-            return _decompressed(self._packed["steps"])
-        write_steps(self._whole.arrays, steps := np.empty(self.n_nodes, STEP))
-        return steps
+    def _gains(self) -> tuple[NDArray[np.intp], Floats]:
+        return _gains_by_column(self.tree)
+
+    @property
+    def asked(self) -> NDArray[np.intp]:
+        return self._gains[0]
+
+    @property
+    def gains(self) -> Floats:
+        """Of each column that is `asked`."""
+        return self._gains[1]
 
     @property
     def n_bytes(self) -> int:
         whole = sum(each.nbytes for each in self._whole.arrays) if self._whole else 0
         packed = sum(len(data) for data, *_ in self._packed.values())
-        return 2_000 + whole + packed + self._values.nbytes + STEP.itemsize * self.n_nodes
+        return 2_000 + whole + packed + self._values.nbytes + self._steps.nbytes
 
     @property
     def tree(self) -> Tree:
         if self._whole:
             return self._whole
-        arrays = _unpacked(self._packed, self._values.astype(np.float64))
+        arrays = _unpacked(self._packed, self._steps, self._values.astype(np.float64))
         return Tree(arrays, self.is_regression, self.policy)
 
     def answers(self, batch: Batch) -> Floats:
@@ -127,7 +132,13 @@ class Trees(Sequence[Tree]):
         return Trees(self.members[index]) if isinstance(index, slice) else self.members[index].tree
 
 
-def _packed(arrays: TreeArrays, steps: Array) -> dict[str, Packed]:
+def _gains_by_column(tree: Tree) -> tuple[NDArray[np.intp], Floats]:
+    slots = tree.asked + np.intp(1)
+    asked = np.flatnonzero(np.bincount(slots)[1:])
+    return asked, np.asarray(np.bincount(slots, tree.gains)[1:][asked], np.float64)
+
+
+def _packed(arrays: TreeArrays) -> dict[str, Packed]:
     """Field by field, without those that follow from the others."""
     fields = {
         "class_rows": arrays.class_rows,
@@ -140,7 +151,7 @@ def _packed(arrays: TreeArrays, steps: Array) -> dict[str, Packed]:
     fields["key"] = np.where(_is_threshold(arrays), 0, fields["key"])  # The steps hold those.
     if not arrays.tests["df"].any():
         del fields["df"], fields["statistic"], fields["log_p"]
-    narrowed = {name: _narrowed(values) for name, values in fields.items()} | {"steps": steps}
+    narrowed = {name: _narrowed(values) for name, values in fields.items()}
     return {
         n: (_CODEC.compress(x.tobytes(), asbytes=True), x.dtype, x.size)
         for n, x in narrowed.items()
@@ -152,7 +163,7 @@ def _decompressed(packed: Packed) -> Array:
     return np.frombuffer(_CODEC.decompress(data, dtype.itemsize * size), dtype).copy()
 
 
-def _unpacked(packed: dict[str, Packed], values: Floats) -> TreeArrays:
+def _unpacked(packed: dict[str, Packed], steps: Array, values: Floats) -> TreeArrays:
     fields = {name: _decompressed(each) for name, each in packed.items()}
     nodes, tests, entries = (
         np.zeros(len(fields[name]), dtype)
@@ -164,9 +175,7 @@ def _unpacked(packed: dict[str, Packed], values: Floats) -> TreeArrays:
     Tree.link(nodes, tests, fields["length"])
     class_rows = fields["class_rows"].astype(np.float64).reshape(values.shape)
     arrays = TreeArrays(nodes, values, class_rows, tests, entries)
-    cuts = fields["steps"]["key"][nodes["n_children"] > 0][tests["kind"] == THRESHOLDS].view(
-        np.float64
-    )
+    cuts = steps["key"][nodes["n_children"] > 0][tests["kind"] == THRESHOLDS].view(np.float64)
     entries["key"][_is_threshold(arrays)] = np.column_stack(
         [cuts, np.full_like(cuts, np.inf)]
     ).ravel()
@@ -182,6 +191,7 @@ def _is_threshold(arrays: TreeArrays) -> NDArray[np.bool_]:
 
 def _narrowed(values: Array) -> Array:
     """A copy, in a smaller type if that loses nothing."""
+    values = np.ascontiguousarray(values)
     if values.dtype.kind in "bi":
         return values.astype(np.min_scalar_type(-int(np.abs(values).max()) - 1))
     with np.errstate(over="ignore"):

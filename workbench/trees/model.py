@@ -227,7 +227,7 @@ class Model:
 
     def prepared(self, data: Table | pd.DataFrame) -> pd.DataFrame:
         """Raw rows, all of them, after the recipe."""
-        return prepared_rows(data, self.recipe, self.steps, self.source_kinds)
+        return prepared_rows(data, self.recipe, self.steps, self.source_kinds, self.markers)
 
     def match(self, prepared: pd.DataFrame) -> tuple[Columns, list[Notice]]:
         asked = [each.asked for each in (self.committee.members if self.committee else [self.tree])]

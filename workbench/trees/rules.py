@@ -13,7 +13,7 @@ from workbench.core.wording import counted, percent
 from workbench.trees.branches import child_conditions
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.model import Model
-from workbench.trees.words import clause, mean_and_spread, other_answers, rule
+from workbench.trees.words import clause, mean_and_spread, other_answers, rules_of
 
 FEWEST_TRUSTED_ROWS = 10
 
@@ -76,9 +76,9 @@ class Leaves:
 
     def as_frame(self, progress: Progress) -> pd.DataFrame:
         rules = []
-        for done, node in enumerate(self.nodes.tolist()):
+        for done, text in enumerate(rules_of(self.model, self.nodes.tolist())):
             progress.report(done / len(self.nodes), "Writing the rules")
-            rules.append(rule(self.model, node))
+            rules.append(text)
         figures = {"Rows": self.rows, self.rate_name: self.rates, "Lift": self.lifts}
         figures |= {"Cumulative rows": self.covered, "Cumulative gain": self.gains}
         tiny = np.where(self.rows < FEWEST_TRUSTED_ROWS, "yes", "no")
@@ -92,7 +92,7 @@ def rules_by_leaf(model: Model, most: int | None = None) -> str:
     if tree.is_list:
         leaves.sort(key=lambda x: (tree.nodes["depth"][x], tree.nodes["stop"][x] != Stop.RULE))
     lines = []
-    for node in leaves[:most]:
+    for node, text in zip(leaves[:most], rules_of(model, leaves[:most]), strict=True):
         rows = counted(tree.nodes["rows"][node], "row")
         if names:
             best = int(tree.choices[node])
@@ -100,14 +100,16 @@ def rules_by_leaf(model: Model, most: int | None = None) -> str:
         else:
             mean = mean_and_spread(model, tree.answers[node, 0], tree.nodes["impurity"][node])
             outcome = f"{mean}  ({rows})"
-        lines.append("; ".join([f"{_opening(model, node)} {outcome}", *other_answers(model, node)]))
+        lines.append(
+            "; ".join([f"{_opening(model, node, text)} {outcome}", *other_answers(model, node)])
+        )
     return "\n".join([*lines, *_left_unsaid(leaves, most)])
 
 
-def _opening(model: Model, node: int) -> str:
+def _opening(model: Model, node: int, rule: str) -> str:
     tree, parent = model.tree, int(model.tree.nodes["parent"][node])
     if not tree.is_list:
-        return f"If {rule(model, node)}, then" if node else "Always"
+        return f"If {rule}, then" if node else "Always"
     if tree.nodes["stop"][node] != Stop.RULE:
         return "Otherwise"
     condition = child_conditions(tree, parent)[node - tree.children(parent).start]
@@ -123,7 +125,8 @@ def rules_by_class(model: Model, most: int | None = None) -> str:
             return f"Always {name}  ({_support(model, 0, label)})"
         if nodes := _largest_first(model, is_all & ~is_all[tree.nodes["parent"].clip(0)]):
             lines = [
-                f"{rule(model, node)}  ({_support(model, node, label)})" for node in nodes[:most]
+                f"{text}  ({_support(model, node, label)})"
+                for node, text in zip(nodes, rules_of(model, nodes[:most]), strict=False)
             ]
             parts.append(
                 f"{name} when\n       " + "\n  or  ".join([*lines, *_left_unsaid(nodes, most)])

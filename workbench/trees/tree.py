@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.core.jit import Array
-from workbench.trees.kernels.layout import EMPTY, GROUPS, Stop, TreeArrays
+from workbench.trees.kernels.layout import ENTRY, GROUPS, NODE, TEST, Stop, TreeArrays
 from workbench.trees.kernels.walks import (
     add_up,
+    copy_in_order,
+    count_tests,
     number_depth_first,
     order_by_level,
     pass_down_least,
@@ -37,7 +39,7 @@ class Tree:
         """The nodes that `root` reaches, level by level."""
         order = np.empty(len(nodes), np.int32)
         order[0] = root
-        return order[: order_by_level(nodes, order)]
+        return order[: order_by_level(_read_only(nodes), order)]
 
     @staticmethod
     def link(nodes: Array, tests: Array, n_entries: Array) -> None:
@@ -55,17 +57,18 @@ class Tree:
     ) -> Tree:
         """The tree of the nodes in `order`, copied out of arrays that may hold much else."""
         order = cls.order_below(loose.nodes) if order is None else order
-        nodes = loose.nodes.take(order)
-        is_leaf = nodes["n_children"] == 0
-        nodes["n_tests"][is_leaf] = 0
-        nodes["gap_rows"][is_leaf] = 0
-        nodes["gap_branch"][is_leaf] = EMPTY
-        tests = loose.tests.take(_runs(nodes["first_test"], nodes["n_tests"]))
-        lengths = tests["end"] - tests["start"]
-        entries = loose.entries.take(_runs(tests["start"], lengths))
-        cls.link(nodes, tests, lengths)
-        values, class_rows = loose.values.take(order, 0), loose.class_rows.take(order, 0)
-        return cls(TreeArrays(nodes, values, class_rows, tests, entries), is_regression, policy)
+        source = TreeArrays(*map(_read_only, loose))
+        n_tests, n_entries = count_tests(source, order)
+        values, class_rows = (np.empty((len(order), loose.values.shape[1])) for _ in range(2))
+        nodes, tests, entries = (
+            np.empty(len(order), NODE),
+            np.empty(n_tests, TEST),
+            np.empty(n_entries, ENTRY),
+        )
+        copy_in_order(
+            source, order, arrays := TreeArrays(nodes, values, class_rows, tests, entries)
+        )
+        return cls(arrays, is_regression, policy)
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -225,9 +228,11 @@ def _starts(lengths: Array) -> Array:
     return np.asarray(np.cumsum(lengths) - lengths)
 
 
-def _runs(starts: Array, lengths: Array) -> Array:
-    """The indexes of runs of given starts and lengths, end to end."""
-    return np.asarray(np.repeat(starts - _starts(lengths), lengths) + np.arange(lengths.sum()))
+def _read_only(array: Array) -> Array:
+    """So that a kernel is compiled for one type."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 def _joined(arrays: list[Array]) -> Array:

@@ -1,7 +1,8 @@
 """Conditions, rules and reasons, in plain words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,14 +84,16 @@ def _comparison(name: str, condition: Condition, predictor: Predictor, glue: str
 
 def rule(model: Model, node: int) -> str:
     """What is true of a node's rows, with the conditions on each column merged."""
-    conditions = path_conditions(model.tree, node)
-    clauses = [
-        ("({})" if each.or_gap and len(conditions) > 1 else "{}").format(
-            clause(each, model.predictors)
-        )
-        for each in conditions
-    ]
-    return " and ".join(clauses) or "All rows"
+    return next(rules_of(model, [node]))
+
+
+def rules_of(model: Model, nodes: Iterable[int]) -> Iterator[str]:
+    """`rule` for many nodes, which share most of their clauses."""
+    worded = cache(partial(clause, predictors=model.predictors))
+    for conditions in path_conditions(model.tree, nodes):
+        is_alone = len(conditions) == 1
+        clauses = (f"({worded(x)})" if x.or_gap and not is_alone else worded(x) for x in conditions)
+        yield " and ".join(clauses) or "All rows"
 
 
 def tally(model: Model, node: int) -> str:

@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self._with_area("Opening the pasted cells…", lambda area: area.workspace.data.paste(text))
+        self._with_area("Opening the pasted cells…", lambda area: area.paste(text))
 
     def quit(self) -> None:
         """As the user does. Closed in any other way, it keeps the autosave of unsaved work."""
@@ -209,7 +209,7 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         assert self.work_area
-        self.setWindowTitle(self.work_area.project_actions.title.replace("[*]", "[*][*]") + "[*]")
+        self.setWindowTitle(self.work_area.workspace.project.title.replace("[*]", "[*][*]") + "[*]")
         self.setWindowModified(self.work_area.workspace.project.is_unsaved)
 
     def _on_opened(self) -> None:

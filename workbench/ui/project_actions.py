@@ -11,7 +11,7 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QMessageBox, QPushButton, QWidget
 
-from workbench.state.project import PROJECT_SUFFIX
+from workbench.state.project import PROJECT_SUFFIX, origin_of
 from workbench.state.workspace import Workspace
 from workbench.ui.widgets.files import ask_to_save
 from workbench.ui.widgets.parts import set_role
@@ -25,11 +25,6 @@ class ProjectActions:
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         self._workspace, self._project, self._window = workspace, workspace.project, window
 
-    @property
-    def title(self) -> str:
-        prepared, path = self._workspace.data.current, self._project.path
-        return path.name if path else prepared.table.name if prepared else ""
-
     def save(self, then: Action = lambda: None) -> None:
         if self._project.path:
             self._project.save(self._project.path, then)
@@ -39,7 +34,9 @@ class ProjectActions:
     def save_as(self, then: Action = lambda: None) -> None:
         folder, formats = self._workspace.preferences.last_folder, {PROJECT_SUFFIX: "Project"}
         save = partial(self._project.save, then=then)
-        ask_to_save(self._window, "Save the project", folder, Path(self.title).stem, formats, save)
+        ask_to_save(
+            self._window, "Save the project", folder, Path(self._project.title).stem, formats, save
+        )
 
     def leave(self, then: Action) -> None:
         """At once if nothing is unsaved; else as the user says."""
@@ -51,8 +48,14 @@ class ProjectActions:
             "Don’t save": (Role.DestructiveRole, then),
             "Cancel": (Role.RejectRole, None),
         }
-        text = f"Save your work on {self.title}?\nOtherwise its steps and results are lost."
+        text = f"Your work on {self._project.title} is not saved.\nSave it as a project first?"
         self._ask("Unsaved work", text, answers)
+
+    def leave_table(self, then: Action) -> None:
+        if self._project.has_unsaved_table:
+            self.leave(then)
+        else:
+            then()
 
     def offer_recovery(self) -> None:
         if not (orphan := self._project.find_orphan()):
@@ -66,7 +69,10 @@ class ProjectActions:
             "Discard": (Role.DestructiveRole, partial(self._project.discard, orphan)),
             "Later": (Role.RejectRole, None),
         }
-        text = f"Tree Workbench ended with unsaved work, of {moment:%d %B at %H:%M}. Restore it?"
+        text = (
+            f"Tree Workbench closed before your work on {origin_of(orphan).name} was saved.\n"
+            f"Restore it as it stood on {moment.day} {moment:%B at %H:%M}?"
+        )
         self._ask("Restore your work", text, answers)
 
     def _ask(self, title: str, text: str, answers: Answers) -> None:
@@ -79,5 +85,7 @@ class ProjectActions:
         first = cast(QPushButton, next(iter(actions)))
         box.setDefaultButton(first)
         set_role(first, "primary")
+        for each in (x for x in actions if box.buttonRole(x) == Role.DestructiveRole):
+            set_role(each, "danger")
         box.finished.connect(lambda _: (action := actions.get(box.clickedButton())) and action())
         box.open()

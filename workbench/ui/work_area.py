@@ -85,7 +85,10 @@ class WorkArea(QStackedWidget):
         elif path.suffix.lower() == MODEL_SUFFIX:
             self.uses.open_model(path)
         else:
-            self.workspace.data.open(path)
+            self.project_actions.leave_table(partial(self.workspace.data.open, path))
+
+    def paste(self, text: str) -> None:
+        self.project_actions.leave_table(partial(self.workspace.data.paste, text))
 
     def reload(self) -> None:
         self.workspace.data.edit(reread())

@@ -19,6 +19,8 @@ def check_archive(archive: ZipFile) -> bool:
     """Refuse a zip file that is too large or no workbook. Return whether it is OpenDocument."""
     check_bytes(sum(entry.file_size for entry in archive.infolist()))
     names = archive.namelist()
+    if "index.json" in names:
+        raise InputError("It is a saved model or project, not a table.")
     if "content.xml" not in names and not any("workbook" in name.lower() for name in names):
         raise InputError("It is a zip archive or another kind of document, not a workbook.")
     return "content.xml" in names

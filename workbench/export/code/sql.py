@@ -46,7 +46,8 @@ def sql_for(model: Model, table: str = "data") -> str:
         for heading, answer in zip(headings, program.answers.values(), strict=True)
     ]
     selected = _indented(_BREAK + f",{_BREAK}".join(["given.*", *columns]))
-    text = f"SELECT{selected}\nFROM {_identifier(table)} AS given;\n"
+    source = ".".join(map(_identifier, table.split(".")))
+    text = f"SELECT{selected}\nFROM {source} AS given;\n"
     return f"-- {program.title}. Made by Tree Workbench.\n{text}".replace(_BREAK, "\n")
 
 
@@ -155,11 +156,12 @@ class _Sql(Renderer):
         column = f"given.{_identifier(source.name)}"
         text = f"CAST({column} AS TEXT)"
         if source.kind is Kind.NUMERIC:
-            # Infinities, NaN and the empty text of an imported CSV have no digit.
-            return Code(f"CASE WHEN {text} GLOB '*[0-9]*' THEN CAST({column} AS DOUBLE) END", 2)
+            # Not infinities, NaN, or text such as “1,500”, which SQLite would read as 1.
+            is_number = f"{text} GLOB '*[0-9]*' AND trim({text}, '0123456789.eE+- ') = ''"
+            return Code(f"CASE WHEN {is_number} THEN CAST({column} AS DOUBLE) END", 3)
         if source.kind is Kind.DATE:
             return self._seconds(source.name, text)
-        if source.levels and source.levels <= {"True", "False"}:
+        if source.levels and {x.lower() for x in source.levels} <= {"true", "false"}:
             # SQLite keeps these as 1 and 0.
             cases = "WHEN '1' THEN 'True' WHEN '0' THEN 'False'"
             return Code(f"CASE {text} {cases} ELSE NULLIF({text}, '') END", 3)

@@ -43,7 +43,7 @@ _SAMPLE_DAYS = pd.DataFrame({"day": pd.to_datetime(["2001-01-15"])})
 def predictor_values(model: Model) -> list[Expr]:
     """What the tree sees of each predictor: a number, one of its levels, or a gap."""
     kinds = {each.name: each.kind for each in model.predictors} | dict(model.source_kinds)
-    columns = {name: read(Input(name, kind)) for name, kind in kinds.items()}
+    columns = {name: read(Input(name, kind), model.markers or ()) for name, kind in kinds.items()}
     for step in model.recipe:
         columns |= dict(_made_by(step, columns))
     return [_matched(each, columns[each.name]) for each in model.predictors]

@@ -1,11 +1,12 @@
 """A column at some point of the recipe, as an expression over the raw row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.data.columns import Kind
 from workbench.data.formulas.values import Sort
 from workbench.data.labels import loosely
+from workbench.data.new_rows import numbers_among
 from workbench.export.code.expressions import (
     FALSE,
     GAP,
@@ -13,6 +14,7 @@ from workbench.export.code.expressions import (
     Input,
     Op,
     among,
+    any_of,
     call,
     case,
     lookup,
@@ -52,8 +54,15 @@ class Term:
         return among(named(f"{self.source.name} as text", text), ("inf", "-inf", "Inf", "-Inf"))
 
 
-def read(source: Input) -> Term:
-    return Term(named(source.name, Expr(Op.READ, detail=source)), SORTS[source.kind], source=source)
+def read(source: Input, markers: Sequence[str]) -> Term:
+    """`markers` are the values that the user said stand for a gap."""
+    value, sort = named(source.name, Expr(Op.READ, detail=source)), SORTS[source.kind]
+    tests = [among(value, markers)] if markers and sort is Sort.TEXT else []
+    if sort is Sort.NUMBER:
+        tests = [call(Op.EQUAL, value, number) for number in numbers_among(markers)]
+    if tests:
+        value = named(f"{source.name} known", case([(any_of(tests), GAP)], value))
+    return Term(value, sort, source=source)
 
 
 def translated(name: str, term: Term, table: Mapping[str, str | None], otherwise: Expr) -> Expr:

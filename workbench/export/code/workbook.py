@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, quoted, shortened
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
+from workbench.data.matching import match_names
 from workbench.data.reading.retyping import retyped
 from workbench.data.schema import label_text
 from workbench.data.table import Table
@@ -62,7 +63,7 @@ def write_workbook(model: Model, path: Path, data: Table | None = None) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     program = lower(model, "a workbook")
-    columns = _columns(model, program, data)
+    columns = _columns(model, program, data and _under_names_of(program, data))
     book = Workbook(path, {"in_memory": True})
     styles = {name: book.add_format(style) for name, style in _STYLES.items()}
     _write_rows(book.add_worksheet("Predict"), columns, styles)
@@ -71,6 +72,11 @@ def write_workbook(model: Model, path: Path, data: Table | None = None) -> None:
         book.close()
     except FileCreateError as error:
         raise error.args[0] from error
+
+
+def _under_names_of(program: Program, data: Table) -> Table:
+    found = match_names(program.inputs, data.source.columns.tolist())
+    return Table(data.source.rename(columns={theirs: ours for ours, theirs in found.items()}))
 
 
 def _columns(model: Model, program: Program, data: Table | None) -> list[_Column]:

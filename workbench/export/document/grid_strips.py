@@ -13,6 +13,7 @@ _REGULAR, _BOLD = Type(11), Type(11, bold=True)
 _SIDE, _ABOVE = 7.0, 3.5
 _SWATCH, _SWATCH_ROOM, _BAR = 8.0, 13.0, 9.0
 _TALLEST_KEPT_WHOLE, _FEWEST_ROWS_APART = 215.0, 3
+_MOST_SPARE = 48  # For a column, so that a table of few figures keeps them close.
 _WIDEST_UNBROKEN = 130.0
 
 
@@ -48,7 +49,8 @@ def _widths(grid: Grid, labels: Sequence[Cell]) -> list[float]:
     if spare < 0:
         return _squeezed(wanted, _least_widths(grid, labels))
     takers = [column.is_wide for column in grid.columns]
-    takers = takers if any(takers) else [True] * len(takers)
+    if not any(takers):
+        takers, spare = [True] * len(takers), min(spare, _MOST_SPARE * len(takers))
     return [x + spare * takes / sum(takers) for x, takes in zip(wanted, takers, strict=True)]
 
 

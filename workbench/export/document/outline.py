@@ -1,5 +1,6 @@
 """The sections of a report, in their order: the verdict first, and the details after it."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 
@@ -40,7 +41,9 @@ def _comparison_sections(comparison: Comparison, progress: Progress) -> Blocks:
     yield from scores_section(comparison)
     yield Text(Role.SECTION, "The data")
     yield from data_of_comparison(comparison, progress)
-    for done, result in enumerate(comparison.grown):
+    # Readers stop early, so the best come first.
+    best_first = sorted(comparison.grown, key=lambda x: x.scores.loss if x.scores else math.inf)
+    for done, result in enumerate(best_first):
         progress.report(done / len(comparison.grown), f"Describing {result.name}")
         panel = Panel.of(result, comparison)
         yield Text(Role.SECTION, result.name)

@@ -23,6 +23,7 @@ from workbench.export.files import whole_file
 VERSION = 1
 Record = dict[str, Any]
 _INDEX = "index.json"
+_KEPT_AS = {"i4": ("i1", "i4"), "f8": ("i1", "i2", "f4", "f8")}
 
 
 class Damaged(Exception):
@@ -40,10 +41,14 @@ class Writer:
         self.index: Record = {}
 
     def array(self, values: ArrayLike, kind: str) -> str:
-        """Returns its name, which ends in the `kind`: 'i4' or 'f8'."""
-        return self._add(
-            np.asarray(values).astype(f"<{kind}").tobytes(), kind, zipfile.ZIP_DEFLATED
-        )
+        """Returns its name. It reads back as the `kind`, 'i4' or 'f8', but may be kept smaller."""
+        whole = np.ascontiguousarray(values, kind)
+        with np.errstate(all="ignore"):
+            tries = (whole.astype(f"<{each}") for each in _KEPT_AS[kind])
+            kept = next(
+                x for x in tries if x.itemsize == whole.itemsize or np.array_equal(x, whole)
+            )
+        return self._add(kept.tobytes(), kept.dtype.str[1:], zipfile.ZIP_DEFLATED)
 
     def frame(self, frame: pd.DataFrame) -> str:
         table, sink = pa.Table.from_pandas(frame, preserve_index=False), pa.BufferOutputStream()
@@ -70,8 +75,10 @@ class Reader:
 
     def array(self, name: str, kind: str) -> NDArray[Any]:
         self.progress.check()
-        require(name.endswith(f".{kind}"), "an array is of the wrong kind")
-        return np.frombuffer(self._archive.read(name), f"<{kind}").astype(kind)
+        require(
+            (kept := name.rpartition(".")[2]) in _KEPT_AS[kind], "an array is of the wrong kind"
+        )
+        return np.frombuffer(self._archive.read(name), f"<{kept}").astype(kind)
 
     def frame(self, name: str) -> pd.DataFrame:
         self.progress.check()

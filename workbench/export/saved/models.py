@@ -154,15 +154,15 @@ def _read_target(
     rule, start = Rule(facts["rule"]), np.array(facts["start"], np.float64)
     is_sum, weights = rule is Rule.SUM, tuple(map(float, facts["weights"]))
     trees = read_trees(reader, record["trees"], predictors, 0 if is_sum else len(classes))
+    members = tuple(map(Member, trees))
     width = 1 if is_sum and len(classes) == 2 else max(len(classes), 1)
     tilt = (
         None if facts["tilt"] is None else np.array(facts["tilt"], np.float64).reshape(len(classes))
     )
     fits = start.shape == (width,) and rule is not (Rule.MEDIAN if classes else Rule.VOTE)
-    require(fits and len(weights) == len(trees), "its trees do not fit together")
+    require(fits and len(weights) == len(members), "its trees do not fit together")
     require(min(weights) > 0 and np.isfinite([*weights, *start]).all(), "a weight is impossible")
     require(tilt is None or (not is_sum and tilt.min() > 0), "a weight is impossible")
-    members = tuple(Member(each) for each in trees)
     policy = read_policy(facts["policy"], len(classes))
     return target, Committee(rule, members, weights, start, policy, bool(classes), tilt)
 

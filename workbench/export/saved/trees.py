@@ -1,6 +1,6 @@
 """Trees as flat arrays, end to end. Links are not stored, so none can point astray."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -35,6 +35,7 @@ _FIELDS = {
     "entries": {"key": "f8", "branch": "i4"},
 }
 _RECORDS = {"nodes": NODE, "tests": TEST, "entries": ENTRY}
+_BYTES_A_BATCH = 8 << 20
 
 
 def write_policy(policy: Policy) -> Record:
@@ -55,15 +56,23 @@ def read_policy(record: Record, n_classes: int) -> Policy:
     return Policy(costs, threshold, int(record["positive"]))
 
 
-def write_trees(writer: Writer, trees: Sequence[Tree]) -> Record:
-    every, policies = [], dict[Policy, int]()
+def write_trees(writer: Writer, trees: Iterable[Tree]) -> list[Record]:
+    """In batches, so that a large forest is never unpacked whole."""
+    records, batch, size = [], [], 0
     for tree in trees:
-        writer.progress.check()
-        every.append((tree.arrays, policies.setdefault(tree.policy, len(policies))))
-    arrays = [each for each, _ in every]
+        batch.append(tree)
+        if (size := size + sum(each.nbytes for each in tree.arrays)) > _BYTES_A_BATCH:
+            records.append(_write_batch(writer, batch))
+            batch, size = [], 0
+    return [*records, _write_batch(writer, batch)] if batch else records
+
+
+def _write_batch(writer: Writer, trees: Sequence[Tree]) -> Record:
+    policies = {policy: at for at, policy in enumerate(dict.fromkeys(x.policy for x in trees))}
+    arrays = [each.arrays for each in trees]
     record: Record = {
         "sizes": writer.array([len(each.nodes) for each in arrays], "i4"),
-        "policy": writer.array([policy for _, policy in every], "i4"),
+        "policy": writer.array([policies[each.policy] for each in trees], "i4"),
         "policies": [write_policy(each) for each in policies],
     }
     for part, fields in _FIELDS.items():
@@ -79,9 +88,16 @@ def write_trees(writer: Writer, trees: Sequence[Tree]) -> Record:
 
 
 def read_trees(
+    reader: Reader, records: Sequence[Record], predictors: Sequence[Predictor], n_classes: int
+) -> Iterator[Tree]:
+    """Each is checked, so that no kernel can be led out of its arrays."""
+    for record in records:
+        yield from _read_batch(reader, record, predictors, n_classes)
+
+
+def _read_batch(
     reader: Reader, record: Record, predictors: Sequence[Predictor], n_classes: int
 ) -> list[Tree]:
-    """Each is checked, so that no kernel can be led out of its arrays."""
     nodes, tests, entries = (_records(reader, part, record[part]) for part in _FIELDS)
     sizes, lengths, chosen = (reader.array(record[x], "i4") for x in ("sizes", "lengths", "policy"))
     values, class_rows = (

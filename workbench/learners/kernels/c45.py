@@ -65,17 +65,21 @@ def _rate_levels(search: Search, levels: Levels, candidate: Record, min_leaf: fl
 
 
 @helper
-def _merge_close_values(search: Search, values: Array, tolerance: float, last_codes: Array) -> int:
+def _merge_close_values(search: Search, values: Array, candidate: Record, last_codes: Array) -> int:
     """Recode the gathered rows by runs of values too close to cut, and count the allowed cuts."""
     state, keys = search.state[0], search.keys[0]
     sort_keys(search.keys, search.counts, state.n_known, state.lowest, state.highest)
-    run, n_cuts, low_weight, previous = 0, 0, 0.0, values[state.lowest]
+    run, n_cuts, low_weight, previous = 0, 0, 0.0, state.lowest
     for index in range(state.n_known):
         code, row = code_of(keys[index]), place_of(keys[index])
-        is_apart = previous + tolerance < values[unsigned(code)]
+        is_apart = code > previous
+        if unsigned(code - previous - 1) < unsigned(
+            candidate.reach
+        ):  # Else spares a trip to memory.
+            is_apart = values[unsigned(previous)] + candidate.tolerance < values[unsigned(code)]
         n_cuts += is_apart & is_allowed(state, 0.0, low_weight)
         run += is_apart
-        last_codes[unsigned(run)], previous = code, values[unsigned(code)]
+        last_codes[unsigned(run)], previous = code, code
         keys[index] = (run << 32) | whole(row)
         low_weight += 1.0 if state.plain else search.loads[row, WEIGHT]
     state.lowest, state.highest = 0, run
@@ -89,7 +93,7 @@ def _rate_numbers(
     state, min_leaf = search.state[0], work.rules[0].min_leaf
     state.least = max(min_leaf, min(0.1 * state.known_weight / n_classes, _LARGEST_LEAST_SIDE))
     state.by_weight, state.margin = True, SLACK * state.weight
-    n_cuts = _merge_close_values(search, values, candidate.tolerance, work.branches)
+    n_cuts = _merge_close_values(search, values, candidate, work.branches)
     if n_cuts == 0:
         return
     price = math.log2(n_cuts)  # The MDL correction: naming one of the cuts costs bits too.

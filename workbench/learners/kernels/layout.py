@@ -81,6 +81,7 @@ CANDIDATE = np.dtype(
         ("cut", np.int64),
         ("flipped", np.bool_),
         ("tolerance", np.float64),  # Values no further apart than this are not separated.
+        ("reach", np.int64),  # Values more codes apart than this are beyond the tolerance.
         ("many_levels", np.bool_),
     ],
     align=True,

@@ -33,7 +33,7 @@ def _rounded(value: float, places: int, upwards: bool) -> float:
     if abs(places) >= len(_EXACT_POWERS):
         return value
     # Powers of ten are exact this far, so the result is the float that its digits read as.
-    scale = _EXACT_POWERS[abs(places)]
+    scale = float(_EXACT_POWERS[abs(places)])
     scaled = value * scale if places >= 0 else value / scale
     units = float(math.ceil(scaled) if upwards else math.floor(scaled + 0.5))
     return units / scale if places >= 0 else units * scale

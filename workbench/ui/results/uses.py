@@ -47,9 +47,13 @@ class Uses:
     def add_for(self, menu: QMenu, name: str) -> None:
         add_action(menu, "Score a file…", partial(self._score, name))
         add_action(menu, "Save the model…", partial(self._save_model, name))
+        menu.addSeparator()
         for suffix, words in CODE_FORMATS.items() if self._named(name)[1].is_tree else ():
             add_action(menu, f"Save as {words}…", partial(self._save_code, name, suffix))
-        add_action(menu, "Copy as Python", partial(self._copy_script, name))
+        menu.addSeparator()
+        add_action(
+            menu, "Copy as Python (a script that grows it)", partial(self._copy_script, name)
+        )
 
     def open_model(self, path: Path) -> None:
         def load(progress: Progress) -> Model:

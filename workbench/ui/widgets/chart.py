@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from html import escape
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QCursor, QImage, QPainter
+from PySide6.QtGui import QCursor, QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.core.wording import shortened
@@ -48,18 +49,41 @@ class Chart(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.title = ""
-        # Not a PlotWidget, whose hidden menus take longer to build than the rest of the window.
-        self.view = pg.GraphicsLayoutWidget()
-        self.view.setBackground(None)
-        self.view.setAcceptDrops(False)
-        self.view.setStyleSheet("GraphicsLayoutWidget { background: transparent }")
-        self.view.setMinimumHeight(110)
-        self.view.ci.setContentsMargins(0, 6, 16, 0)
-        self.view.ci.setSpacing(0)
-        self.plot = self.view.ci.addViewBox(0, 1, enableMenu=False, enableMouse=False)
         self._axes: dict[str, Any] = {}
-        self.view.scene().sigMouseMoved.connect(self._hover)
-        self.setLayout(column(self.view))
+        self._is_behind = False
+        self.setMinimumHeight(110)
+        self.setLayout(layout := column())
+        self._layout = layout
+
+    @cached_property
+    def view(self) -> Any:
+        """Built when first needed. Not a PlotWidget, whose hidden menus take longer still."""
+        view = pg.GraphicsLayoutWidget(self)
+        view.setBackground(None)
+        view.setAcceptDrops(False)
+        view.setStyleSheet("GraphicsLayoutWidget { background: transparent }")
+        view.ci.setContentsMargins(0, 6, 16, 0)
+        view.ci.setSpacing(0)
+        view.scene().sigMouseMoved.connect(self._hover)
+        view.scene().sigMouseClicked.connect(self.on_click)
+        self._layout.addWidget(view)
+        return view
+
+    @cached_property
+    def plot(self) -> Any:
+        return self.view.ci.addViewBox(0, 1, enableMenu=False, enableMouse=False)
+
+    def on_click(self, click: Any) -> None:
+        pass
+
+    def draw_when_seen(self) -> None:
+        self._is_behind = not self.isVisible()
+        if self.isVisible():
+            self.draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_behind:
+            self.draw_when_seen()
 
     def draw(self) -> None:
         """Again, from what it was last given."""
@@ -110,7 +134,7 @@ class Chart(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.title:
-            self.draw()
+            self.draw_when_seen()
 
     def _render(self, painter: QPainter, area: QRectF) -> None:
         # pyqtgraph's items draw from screen-sized caches unless told that this is an export.

@@ -82,7 +82,6 @@ class Plot(Chart):
         self.series: Sequence[Series] = ()
         self.across = self.up = Scale("")
         self.pen_scale = 1
-        self.view.scene().sigMouseClicked.connect(self._on_click)
 
     @property
     def key(self) -> Key | None:
@@ -92,7 +91,7 @@ class Plot(Chart):
 
     def show_series(self, title: str, across: Scale, up: Scale, series: Sequence[Series]) -> None:
         self.title, self.across, self.up, self.series = title, across, up, series
-        self.draw()
+        self.draw_when_seen()
 
     def draw(self) -> None:
         self.plot.clear()
@@ -171,8 +170,8 @@ class Plot(Chart):
             items.append(pg.ScatterPlotItem(x[known], y[known], size=size, pen=None, brush=brush))
         return items
 
-    def _on_click(self, event: Any) -> None:
-        if found := self.nearest(self.plot.mapSceneToView(event.scenePos())):
+    def on_click(self, click: Any) -> None:
+        if found := self.nearest(self.plot.mapSceneToView(click.scenePos())):
             self.point_clicked.emit(*found)
 
 

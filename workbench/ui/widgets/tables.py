@@ -1,9 +1,10 @@
 """Tables of text."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import reduce
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -16,7 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_HEIGHT = 24
 _LONGEST_SHOWN = 300
-_COLUMNS_FITTED, _ROWS_FITTED, _LONGEST_FITTED = 60, 40, 40
+_COLUMNS_FITTED, _ROWS_FITTED, _LONGEST_FITTED = 30, 30, 40
 
 # Looked up once: Qt asks for every role of every cell, and comparing enums is slow.
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
@@ -112,9 +113,18 @@ class ListModel(TextModel):
         return super().data(index, role)
 
 
+class _Headings(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """From a few: Qt's own way asks Python about two hundred, after every change."""
+        sizes = map(self.sectionSizeFromContents, range(min(self.count(), _COLUMNS_FITTED)))
+        return reduce(QSize.expandedTo, sizes, QSize(0, 0))
+
+
 def table_view(model: TextModel, name: str) -> QTableView:
     view = named(QTableView(showGrid=False, wordWrap=False), name)
     view.setTabKeyNavigation(False)
+    view.setHorizontalHeader(headings := _Headings(Qt.Orientation.Horizontal, view))
+    headings.setSectionsClickable(True)
     model.setParent(view)
     view.setModel(model)
     view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

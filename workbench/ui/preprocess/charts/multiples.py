@@ -28,7 +28,6 @@ class Multiples(Chart):
         self.shown: dict[str, Distribution] = {}
         self._class_names: list[str] = []
         self._across = 1
-        self.view.scene().sigMouseClicked.connect(self._choose)
 
     def show_distributions(
         self, title: str, shown: dict[str, Distribution], class_names: list[str]
@@ -82,6 +81,6 @@ class Multiples(Chart):
             else None
         )
 
-    def _choose(self, click: Any) -> None:
+    def on_click(self, click: Any) -> None:
         if name := self._column_at(self.plot.mapSceneToView(click.scenePos())):
             self.column_chosen.emit(name)
