@@ -1,4 +1,4 @@
-"""Seconds for each feature in Python, on each shape of table. A dash is a refusal."""
+"""Seconds for each feature in Python, on each shape of table. A dash was refused or not tried."""
 
 import sys
 import tempfile
@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 import pandas as pd
-from shapes import SHAPES, mixed
+from shapes import ROWS, SHAPES, mixed
 from timing import Run, measure, print_head, print_row
 
 import workbench as wb
@@ -40,6 +40,8 @@ PLANS = {
     "leaving one out": {"plan": "leave-one-out"},
 }
 MOST_ROWS_IN_A_WORKBOOK = 100_000
+MOST_CELLS_TO_LEAVE_ONE_OUT = 20_000
+SEARCH_SECONDS = 3
 
 
 def on_tables(table: wb.Table, folder: Path) -> Features:
@@ -54,16 +56,19 @@ def on_tables(table: wb.Table, folder: Path) -> Features:
 
 def on_learners(table: wb.Table) -> Features:
     for kind in (*LEARNERS, *ENSEMBLES):
-        yield f"Fit {kind.name}", partial(kind().fit, table)
+        learner = kind(time_limit=SEARCH_SECONDS) if kind is wb.OptimalTree else kind()
+        yield f"Fit {kind.name}", partial(learner.fit, table)
     for name, options in PLANS.items():
-        yield f"Test C4.5 by {name}", partial(wb.evaluate, wb.C45(), table, **options)
+        if name != "leaving one out" or table.frame.size <= MOST_CELLS_TO_LEAVE_ONE_OUT:
+            yield f"Test C4.5 by {name}", partial(wb.evaluate, wb.C45(), table, **options)
     yield "Test CART by 10 folds", partial(wb.evaluate, wb.CART(), table)
     yield "Pruning path", partial(wb.pruning_path, wb.CART(), table)
 
 
 def on_models(table: wb.Table, folder: Path) -> Features:
-    """With a full tree, which is the most work."""
-    yield "Fit a full tree", (fit := partial(wb.CART(prune="none").fit, table))
+    """With an unpruned tree, which is the most work."""
+    learner = wb.CART(prune="none", min_leaf=max(len(table.frame) // ROWS, 1))
+    yield "Fit an unpruned tree", (fit := partial(learner.fit, table))
     model = fit()
     saved, rows = wb.save_model(model, folder / "m.twm"), wb.save_table(table, folder / "rows.csv")
     yield "Predict", partial(model.predict, table)

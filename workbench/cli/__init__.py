@@ -1,5 +1,6 @@
 """The commands. With none, the window opens."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         chosen = parse(sys.argv[1:] if arguments is None else arguments)
         if chosen.command is None:
             return _open_window(chosen.file)
+        gc.set_threshold(100_000)  # Importing makes many objects, and little garbage.
         home = "commands" if chosen.command in ("inspect", "compare") else "models"
         getattr(import_module(f"workbench.cli.{home}"), chosen.command)(chosen)
     except InputError as error:

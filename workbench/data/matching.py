@@ -46,13 +46,15 @@ def match_columns(
     if absent:
         names = listed([quoted(name) for name in absent], 8)
         raise InputError(f"The tree asks about {names}, which the data lacks.")
-    values = np.full((len(predictors), len(frame)), np.nan)
-    notices = []
+    values, notices = np.empty((len(predictors), len(frame))), []
     for index, predictor in enumerate(predictors):
-        if predictor.name in found:
-            column = frame[found[predictor.name]]
-            values[index] = _read_as(predictor, typed_column(column))
-            strangers = np.isnan(values[index]) & column.notna().to_numpy()
+        if predictor.name not in found:
+            values[index] = np.nan
+            continue
+        column = frame[found[predictor.name]]
+        values[index] = _read_as(predictor, typed_column(column))
+        if np.count_nonzero(is_gap := np.isnan(values[index])):
+            strangers = is_gap & column.notna().to_numpy()
             if "NA" in predictor.levels and column.hasnans and not column.isin(["NA"]).any():
                 name = quoted(predictor.name)
                 text = f"“NA” is a category of {name}; if its gaps were “NA”, read with missing=[]."

@@ -13,7 +13,6 @@ from workbench.learners.binning import bin_limits
 from workbench.learners.kernels.boosted import STATE, Bed, grow_boosted, sow
 from workbench.learners.kernels.histograms import BUD, MOST_BINS, Bins, fill_part
 from workbench.trees.kernels.layout import ENTRY, NODE, TEST, TreeArrays
-from workbench.trees.policy import Floats
 
 _CELLS_WORTH_SHARING = 150_000
 
@@ -52,7 +51,7 @@ class Nursery:
         max_leaves = max(min(max_leaves, n_rows), 2)
         n_nodes, state = 2 * max_leaves, np.zeros(1, STATE)
         state["max_leaves"], state["max_depth"], state["min_leaf"] = max_leaves, max_depth, min_leaf
-        self._bins = bins
+        self._bins, self.pairs = bins, np.empty((n_rows, 2))
         self.tree = TreeArrays(
             np.zeros(n_nodes, NODE),
             np.zeros((n_nodes, 1)),
@@ -71,11 +70,11 @@ class Nursery:
         )
 
     def grow(
-        self, pairs: Floats, columns: Rows, n_eligible: int, share: float, seed: int, crew: Crew
+        self, columns: Rows, n_eligible: int, share: float, seed: int, crew: Crew | None
     ) -> None:
-        """Into `tree`, with Newton's step in each leaf."""
-        bed, state = self.bed, self.bed.state[0]
-        parts = np.array_split(columns, min(crew.size, len(columns)))
+        """From `pairs` into `tree`, with Newton's step in each leaf."""
+        bed, state, pairs = self.bed, self.bed.state[0], self.pairs
+        parts = np.array_split(columns, min(crew.size, len(columns))) if crew else [columns]
         shared_from = _CELLS_WORTH_SHARING // len(columns) if len(parts) > 1 else len(pairs) + 1
         state["lots"], state["shared_from"] = seed, shared_from
         sow(self.tree, bed, n_eligible, float(share))
@@ -86,7 +85,10 @@ class Nursery:
                 (self._bins.codes, pairs, rows, part, sums)
                 for part in (parts if len(rows) >= shared_from else [columns])
             ]
-            crew.run(fill_part, work)
+            if crew:
+                crew.run(fill_part, work)
+            else:
+                fill_part(*work[0])
             if grow_boosted(self._bins, pairs, columns, self.tree, bed):
                 return
 

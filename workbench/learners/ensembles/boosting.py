@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
+from queue import SimpleQueue
 from typing import Self
 
 import numpy as np
 
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Option
-from workbench.core.parallel import Crew
+from workbench.core.parallel import Crew, free_threads
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.data.dataset import Dataset
@@ -55,6 +57,7 @@ PATIENCE = Option(
     brief="patience {}",
 )
 _HELD_OUT_PERCENT = 10
+_CELLS_WORTH_THREADS = 10_000
 
 
 class _Descent(Assembly):
@@ -76,14 +79,12 @@ class _Descent(Assembly):
             Targets(classes, numbers, weights / weights.mean()), len(fitted), n_classes
         )
         self._learner, self.start = learner, self._loss.start()
-        self._scores, self._pairs = (
-            np.repeat(self.start[:, None], len(rows), axis=1),
-            np.empty((len(rows), 2)),
-        )
+        self._scores = np.repeat(self.start[:, None], len(rows), axis=1)
         bins = binned(training.dataset.columns, fitted, rows, training.progress)
         min_leaf = learner.min_leaf or min(20, max(len(fitted) // 20, 1))
         max_depth = MAX_ROWS if learner.max_depth is None else learner.max_depth
-        self._nursery = Nursery(bins, learner.max_leaves, max_depth, min_leaf)
+        self._make_nursery = partial(Nursery, bins, learner.max_leaves, max_depth, min_leaf)
+        self._idle: SimpleQueue[Nursery] = SimpleQueue()
         self._best = math.inf, 0
         """The least held-out loss, and after how many rounds."""
 
@@ -95,6 +96,8 @@ class _Descent(Assembly):
 
     def add_rounds(self, count: int, progress: Progress) -> None:
         with Crew() as crew:
+            while self._idle.qsize() < min(crew.size, len(self.start)):
+                self._idle.put(self._make_nursery())
             for _ in range(count):
                 progress.check()
                 self._add_round(crew, progress)
@@ -102,26 +105,37 @@ class _Descent(Assembly):
                     return
 
     def _add_round(self, crew: Crew, progress: Progress) -> None:
-        learner, nursery, loss = self._learner, self._nursery, self._loss
+        """The threads share a round's trees, or if it has only one, that tree's columns."""
+        learner, loss, slots = self._learner, self._loss, range(len(self.start))
         lots, n_columns = (
             self.lots(learner.seed, self.n_rounds),
             len(self.training.dataset.predictors),
         )
+        n_taken = math.ceil(learner.column_share * n_columns)
+        draws = [
+            (np.sort(lots.permutation(n_columns)[:n_taken]), lots.integers(2**62)) for _ in slots
+        ]
         # A round of many trees may be cancelled halfway, so it works on a copy.
-        scores, members = self._scores.copy() if len(self.start) > 1 else self._scores, []
-        for slot in loss.gradients(scores, self._pairs):
+        scores = self._scores.copy() if slots[1:] else self._scores
+        write_pairs = loss.gradients(scores)
+
+        def grow(slot: int) -> Member:
             progress.check()
-            columns = np.sort(
-                lots.permutation(n_columns)[: math.ceil(learner.column_share * n_columns)]
-            )
-            seed = int(lots.integers(2**62))
+            nursery, (columns, seed) = self._idle.get(), draws[slot]
+            write_pairs(slot, nursery.pairs)
+            helpers = None if slots[1:] else crew
             nursery.grow(
-                self._pairs, columns.astype(np.uint32), loss.n_fitted, learner.row_share, seed, crew
+                columns.astype(np.uint32), loss.n_fitted, learner.row_share, int(seed), helpers
             )
             for leaf, rows in nursery.leaves() if loss.has_own_steps else ():
                 nursery.tree.values[leaf] = loss.best_step(scores, rows)
             take_step(nursery.tree, nursery.bed, float(learner.learning_rate), scores[slot])
-            members.append(Member(Tree.gather(nursery.tree, True, PLAIN_POLICY)))
+            tree = Tree.gather(nursery.tree, True, PLAIN_POLICY)
+            self._idle.put(nursery)
+            return Member(tree)
+
+        is_worth_sharing = slots[1:] and len(scores[0]) * n_taken >= _CELLS_WORTH_THREADS
+        members = crew.map(grow, slots) if is_worth_sharing else list(map(grow, slots))
         self._scores, self.n_rounds = scores, self.n_rounds + 1
         self.members += members
         self.weights += [1.0] * len(members)
@@ -159,7 +173,11 @@ class GradientBoosting(Ensemble):
             min(dataset.columns.facts["size"].max(), 255) + 1,
         )
         histograms = 16 * n_columns * int(widest) * min(self.max_leaves, dataset.n_rows)
-        return histograms + dataset.n_rows * (n_columns + 48 + 32 * len(dataset.target.classes))
+        n_classes = len(dataset.target.classes)
+        nurseries = (histograms + 24 * dataset.n_rows) * (
+            min(free_threads(), n_classes) if n_classes > 2 else 1
+        )
+        return nurseries + dataset.n_rows * (n_columns + 24 + 32 * n_classes)
 
     def assemble(self, training: Training) -> Assembly:
         return _Descent(training, self)

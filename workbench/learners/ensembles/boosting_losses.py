@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -16,6 +16,9 @@ from workbench.trees.committee import softmax, weighted_median
 from workbench.trees.policy import Floats
 
 _HUBER_QUANTILE = 0.9
+
+PairWriter = Callable[[int, Floats], None]
+"""Writes a slot's (row, 2) gradients and curvatures."""
 
 
 @dataclass
@@ -34,8 +37,8 @@ class Loss(ABC):
     def start(self) -> Floats: ...
 
     @abstractmethod
-    def gradients(self, scores: Floats, pairs: Floats) -> Iterator[int]:
-        """Write each slot's gradients and curvatures in turn, all from the scores as they are."""
+    def gradients(self, scores: Floats) -> PairWriter:
+        """From the scores as they now are, whatever becomes of them."""
 
     @abstractmethod
     def of_rows(self, scores: Floats, rows: slice) -> Floats: ...
@@ -58,14 +61,15 @@ class LogLoss(Loss):
         logs = np.log(np.maximum(totals / totals.sum(), 1e-9))
         return np.asarray(np.diff(logs) if self.n_classes == 2 else logs)
 
-    def gradients(self, scores: Floats, pairs: Floats) -> Iterator[int]:
+    def gradients(self, scores: Floats) -> PairWriter:
         if is_pair := self.n_classes == 2:
             shares = 1 / (1 + np.exp(np.minimum(-scores, 700)))
         else:
             shares = np.ascontiguousarray(softmax(scores.T).T)
-        for slot, own in enumerate(shares):
-            log_loss_pairs(own, self.targets.classes, slot + is_pair, self.targets.weights, pairs)
-            yield slot
+        classes, _, weights = self.targets
+        return lambda slot, pairs: log_loss_pairs(
+            shares[slot], classes, slot + is_pair, weights, pairs
+        )
 
     def of_rows(self, scores: Floats, rows: slice) -> Floats:
         given = softmax(scores.T)[np.arange(scores.shape[1]), self.targets.classes[rows]]
@@ -77,10 +81,13 @@ class SquaredLoss(Loss):
         _, numbers, weights = (each[: self.n_fitted] for each in self.targets)
         return np.array([np.average(numbers, weights=weights)])
 
-    def gradients(self, scores: Floats, pairs: Floats) -> Iterator[int]:
+    def gradients(self, scores: Floats) -> PairWriter:
         pull = self._pull(scores[0] - self.targets.numbers)
-        pairs[:, 0], pairs[:, 1] = self.targets.weights * pull, self.targets.weights
-        yield 0
+
+        def write(slot: int, pairs: Floats) -> None:
+            pairs[:, 0], pairs[:, 1] = self.targets.weights * pull, self.targets.weights
+
+        return write
 
     def of_rows(self, scores: Floats, rows: slice) -> Floats:
         return np.asarray((scores[0] - self.targets.numbers[rows]) ** 2)
