@@ -142,7 +142,7 @@ def _sweep(ground: Ground, desk: Desk, lined: Array) -> None:
 
 
 @inlined
-def _try_picks(ground: Ground, desk: Desk, n_rows: int, n_picks: int, n_orders: int) -> bool:
+def _try_picks(ground: Ground, desk: Desk, n_rows: int, n_picks: int) -> bool:
     """False if it was stopped."""
     rows = desk.lined[0, :n_rows]
     for entry in rows:
@@ -154,11 +154,36 @@ def _try_picks(ground: Ground, desk: Desk, n_rows: int, n_picks: int, n_orders: 
             desk.sides[entry >> 1] |= 1 << (lane + AT_ONCE * (ranks[entry >> 1] > highest))
     for lane in range(LANES):
         desk.scores[1, lane] = 0
-    for order in range(n_orders):
+    for order in range(len(desk.lined)):
         if is_set(ground.stop_flag) or is_set(ground.cancel_flag):
             return False
         _sweep(ground, desk, desk.lined[order, :n_rows])
     return True
+
+
+@helper
+def _cost_as_leaves(ground: Ground, desk: Desk, n_rows: int, is_low: bool) -> None:
+    """Add its errors to one side of every cut."""
+    totals, first = ground.totals, 0
+    for order in range(len(desk.lined)):
+        lined, n_own = desk.lined[order, :n_rows], 0
+        for entry in lined:
+            n_own += entry & 1
+        for label in range(len(totals)):
+            totals[label] = 0
+        weight, right, done = 0, 0, 0
+        for turn in range(n_rows - 1):
+            place = turn if is_low else n_rows - 1 - turn
+            row = lined[place] >> 1
+            totals[ground.classes[row]] += ground.weights[row]
+            weight, right = weight + ground.weights[row], max(right, totals[ground.classes[row]])
+            if is_low and lined[place] & 1:
+                desk.cuts[first + done].low += weight - right
+                done += 1
+            elif not is_low and lined[place - 1] & 1:
+                done += 1
+                desk.cuts[first + n_own - done].high += weight - right
+        first += n_own
 
 
 @Kernel
@@ -178,26 +203,31 @@ def search_shallow(
     for total in totals:
         weight, right = weight + total, max(right, total)
     best, order, rank = min(weight - right + price, limit), -1, -1
-    while depth and n_cuts:
+    if depth == 1:
+        for side in range(2):
+            _cost_as_leaves(ground, desk, n_rows, side == 0)
+        for cut in desk.cuts[:n_cuts]:
+            if cut.low + cut.high < best - TOLERANCE:
+                best, order, rank = cut.low + cut.high, cut.order, cut.rank
+    while depth > 1 and n_cuts:
         n_cuts, n_picks = _pick(desk.cuts[:n_cuts], best, desk.picks)
         if not n_picks:
             break
-        if not _try_picks(ground, desk, n_rows, n_picks, len(desk.lined) if depth > 1 else 1):
+        if not _try_picks(ground, desk, n_rows, n_picks):
             break
         for lane in range(n_picks):
             cut = desk.cuts[desk.picks[lane, 0]]
-            cut.low = cut.before + _saving(desk, whole(lane), depth, price)
-            cut.high = weight - cut.before + _saving(desk, lane + AT_ONCE, depth, price)
+            cut.low = cut.before + _saving(desk, whole(lane), price)
+            cut.high = weight - cut.before + _saving(desk, lane + AT_ONCE, price)
             if cut.low + cut.high < best - TOLERANCE:
                 best, order, rank = cut.low + cut.high, cut.order, cut.rank
     return best, order, rank, n_cuts
 
 
 @inlined
-def _saving(desk: Desk, lane: int, depth: int, price: float) -> float:
+def _saving(desk: Desk, lane: int, price: float) -> float:
     """A side's cost, less its weight."""
-    as_leaf = price - desk.scores[0, lane]
-    return float(min(as_leaf, 2 * price - desk.scores[1, lane]) if depth > 1 else as_leaf)
+    return float(min(price - desk.scores[0, lane], 2 * price - desk.scores[1, lane]))
 
 
 @Kernel
