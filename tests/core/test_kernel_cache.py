@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 RUN = """
 import numpy as np
@@ -34,3 +35,10 @@ def test_cold_then_warm_then_damaged(tmp_path):
 def test_works_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "a file").touch()
     assert launch(tmp_path / "a file" / "cache") == "3.0 compiled"
+
+
+def test_two_launches_at_once_share_a_cold_cache(tmp_path):
+    (cache := tmp_path / "user" / "cache").parent.mkdir()
+    with ThreadPoolExecutor(2) as pool:
+        assert [said[:3] for said in pool.map(launch, [cache] * 2)] == ["3.0"] * 2
+    assert launch(cache) == "3.0 loaded"

@@ -96,6 +96,7 @@ class Analyst:
 def analyst(qtbot, tmp_path):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     window = create_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1280, 720)
     with qtbot.waitSignal(window.warmed_up, timeout=120_000):
         window.show()

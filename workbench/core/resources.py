@@ -1,4 +1,4 @@
-"""Where the themes, fonts, icon and samples are."""
+"""Where the themes, fonts, icon, samples and manual are."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _HOME = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _HOME / "resources"
 SAMPLES = _HOME / "sample_datasets"
+MANUAL = _HOME / "docs"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_state_path
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
 
 _MOST_RECENT = 6
 
@@ -46,6 +46,13 @@ class Preferences(QObject):
     def set_dark(self, is_dark: bool) -> None:
         self._write("dark", is_dark)
         self.theme_changed.emit()
+
+    @property
+    def geometry(self) -> QByteArray:
+        return QByteArray.fromHex(self._read("geometry", "").encode())
+
+    def set_geometry(self, geometry: QByteArray) -> None:
+        self._write("geometry", bytes(geometry.data()).hex())
 
     @property
     def export_choices(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, QSettings, QSize, QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,7 +15,6 @@ from workbench.state.jobs import Failure
 from workbench.ui.main_window import MainWindow
 
 _SWITCH_SECONDS = 0.0005  # Python code on a worker must not keep the window waiting.
-_FRAME = QSize(20, 60)  # About what a title bar and borders take.
 _COLLECT_MILLISECONDS = 1000
 _TICKS_BETWEEN_FULL_COLLECTIONS = 30
 
@@ -43,6 +42,7 @@ class Collector(QObject):
 def create_window(settings: QSettings | None = None) -> MainWindow:
     """Needs a `QApplication`."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    QApplication.setApplicationName("tree-workbench")
     QApplication.setApplicationDisplayName("Tree Workbench")
     QApplication.setWindowIcon(QIcon(str(RESOURCES / "icons" / "application.svg")))
     window = MainWindow(settings or QSettings("tree-workbench", "tree-workbench"))
@@ -62,11 +62,7 @@ def run(path: Path | None = None) -> int:
 
     sys.excepthook = show_error
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    room = window.screen().availableSize() - _FRAME
-    if window.size().boundedTo(room) == window.size():
-        window.show()
-    else:
-        window.showMaximized()
+    window.show()
     if path:
         window.open_file(path)
     return application.exec()

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer, Signal
+from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -18,6 +18,7 @@ from workbench.state.compiler import PREPARING, Compiler
 from workbench.state.jobs import Failure, Jobs
 from workbench.state.preferences import Preferences
 from workbench.ui.menus import Menus
+from workbench.ui.messages import show_fault
 from workbench.ui.style import apply_theme
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets.banner import Banner
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from workbench.ui.work_area import WorkArea
 
 _WATCH_MILLISECONDS = 2000
+_USUAL_SIZE = QSize(1440, 900)
+_FRAME = QSize(20, 60)  # About what a title bar and borders take.
 
 
 class MainWindow(QMainWindow):
@@ -52,7 +55,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(framed(self._body, role=""))
         self.banner.setStyleSheet("Banner { margin: 8px 12px 0 12px; }")
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._place()
 
         self.welcome.browse_requested.connect(self.browse)
         self.welcome.paste_requested.connect(self.paste)
@@ -85,13 +88,10 @@ class MainWindow(QMainWindow):
             close()
 
     def show_failure(self, failure: Failure) -> None:
-        offer = "Copy details" if failure.details else ""
-        self.banner.say(
-            failure.message,
-            "error",
-            offer,
-            lambda: QGuiApplication.clipboard().setText(failure.details),
-        )
+        if failure.details:
+            show_fault(self, failure)
+        else:
+            self.banner.say(failure.message, "error")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -107,6 +107,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.quit()
             return
+        self.preferences.set_geometry(self.saveGeometry())
         self.hide()
         self._compiler.close()
         self.jobs.close()
@@ -114,6 +115,14 @@ class MainWindow(QMainWindow):
             self.work_area.workspace.data.close()
             self.work_area.workspace.project.close(keeps_copy=not self._was_asked)
         super().closeEvent(event)
+
+    def _place(self) -> None:
+        """Where it last was; Qt brings it back from a screen that has gone."""
+        if not self.restoreGeometry(self.preferences.geometry):
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(_USUAL_SIZE))
+            if (room - _FRAME).boundedTo(_USUAL_SIZE) != _USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _with_area(self, meanwhile: str, wish: Callable[[WorkArea], None]) -> None:
         """Now, or as soon as the tabs have loaded."""

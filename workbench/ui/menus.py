@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu
 
-from workbench import __version__
 from workbench.data.samples import SAMPLE_LIST
+from workbench.ui.manual import Manual
+from workbench.ui.messages import show_about
 from workbench.ui.widgets.parts import literal
 
 if TYPE_CHECKING:
@@ -19,16 +20,6 @@ if TYPE_CHECKING:
     from workbench.ui.work_area import WorkArea
 
 Keys = QKeySequence.StandardKey
-
-_TREE_HELP = """\
-Drag to pan. Turn the wheel, or pinch, to zoom.
-Click a card to read about it below.
-Double-click a card, or click its badge, to unfold or fold it.
-
-Arrow keys move from card to card, and Space unfolds or folds.
-Enter focuses on a card’s subtree, and Backspace goes back up.
-+ and − zoom, and 0 shows all that is unfolded.
-1 to 9 unfold that many levels, and Home folds the tree to fit again."""
 
 
 def add_action(
@@ -60,21 +51,23 @@ class Menus:
         for sample in SAMPLE_LIST:
             add_action(samples, literal(sample.title), partial(window.open_file, sample.path))
         self._before_quit = self.file.addSeparator()
-        add_action(self.file, "&Quit", window.quit, "Ctrl+Q")
+        add_action(self.file, "&Quit", window.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         self._paste = add_action(self.edit, "&Paste cells as a new table", window.paste, Keys.Paste)
         self._stop = add_action(
             self.edit, "&Cancel running work", window.jobs.cancel_visible, "Esc"
         )
         add_choice(self.view, "&Dark theme", window.preferences.theme == "dark", self._switch_theme)
+        add_action(self.view, "&Full screen", self._switch_full_screen, Keys.FullScreen)
+        add_action(
+            self.help, "&Manual", partial(self._open_manual, "tutorial.md"), Keys.HelpContents
+        )
         add_action(
             self.help,
-            "&Moving around a tree",
-            partial(self._tell, "Moving around a tree", _TREE_HELP),
+            "Moving around a &tree",
+            partial(self._open_manual, "classify.md", "read-a-tree"),
         )
-        about = (
-            f"Tree Workbench {__version__}\n\nDecision trees that you can read, compare and show."
-        )
-        add_action(self.help, "&About", partial(self._tell, "About", about))
+        about = add_action(self.help, "&About Tree Workbench", partial(show_about, window))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
         window.preferences.recent_changed.connect(self._list_recent)
         window.jobs.changed.connect(self._enable_stop)
         self._list_recent()
@@ -84,7 +77,9 @@ class Menus:
         """Add what needs the tabs."""
         saving = [
             add_action(self.file, "Sa&ve the project", area.project_actions.save, Keys.Save),
-            add_action(self.file, "Save the project &as…", area.project_actions.save_as),
+            add_action(
+                self.file, "Save the project &as…", area.project_actions.save_as, "Ctrl+Shift+S"
+            ),
         ]
         for action in saving:
             action.setEnabled(False)
@@ -120,8 +115,11 @@ class Menus:
     def _switch_theme(self) -> None:
         self._window.preferences.set_dark(self._window.preferences.theme != "dark")
 
-    def _tell(self, title: str, text: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+    def _switch_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _open_manual(self, file: str, anchor: str = "") -> None:
+        manual = self._window.findChild(Manual) or Manual(self._window)
+        manual.show()
+        manual.raise_()
+        manual.turn_to(file, anchor)

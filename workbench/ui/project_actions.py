@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.state.project import PROJECT_SUFFIX, origin_of
 from workbench.state.workspace import Workspace
+from workbench.ui.messages import Action, Answers, Role, ask
 from workbench.ui.widgets.files import ask_to_save
-from workbench.ui.widgets.parts import set_role
-
-Role = QMessageBox.ButtonRole
-Action = Callable[[], object]
-Answers = Mapping[str, tuple[Role, Action | None]]
 
 
 class ProjectActions:
@@ -49,7 +42,7 @@ class ProjectActions:
             "Cancel": (Role.RejectRole, None),
         }
         text = f"Your work on {self._project.title} is not saved.\nSave it as a project first?"
-        self._ask("Unsaved work", text, answers)
+        ask(self._window, "Unsaved work", text, answers)
 
     def leave_table(self, then: Action) -> None:
         if self._project.has_unsaved_table:
@@ -73,19 +66,4 @@ class ProjectActions:
             f"Tree Workbench closed before your work on {origin_of(orphan).name} was saved.\n"
             f"Restore it as it stood on {moment.day} {moment:%B at %H:%M}?"
         )
-        self._ask("Restore your work", text, answers)
-
-    def _ask(self, title: str, text: str, answers: Answers) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        actions: dict[QAbstractButton, Action | None] = {
-            box.addButton(name, role): action for name, (role, action) in answers.items()
-        }
-        first = cast(QPushButton, next(iter(actions)))
-        box.setDefaultButton(first)
-        set_role(first, "primary")
-        for each in (x for x in actions if box.buttonRole(x) == Role.DestructiveRole):
-            set_role(each, "danger")
-        box.finished.connect(lambda _: (action := actions.get(box.clickedButton())) and action())
-        box.open()
+        ask(self._window, "Restore your work", text, answers)

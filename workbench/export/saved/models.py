@@ -18,6 +18,7 @@ from workbench.data.habits import Habits
 from workbench.data.reading.overrides import Overrides
 from workbench.data.schema import Predictor, Target, Task
 from workbench.data.stakes import Stakes
+from workbench.export.code.steps import predictor_values
 from workbench.export.saved.archive import Reader, Record, Writer, reading, require, writing
 from workbench.export.saved.tables import read_steps, read_value, write_steps, write_value
 from workbench.export.saved.trees import read_policy, read_trees, write_policy, write_trees
@@ -176,3 +177,5 @@ def _try_out(model: Model) -> None:
     }
     if blanks:
         model.prepared(pd.DataFrame(blanks))
+    if model.recipe:
+        predictor_values(model)
