@@ -7,6 +7,7 @@ the number of actions and the seed.
 import gc
 import os
 import random
+from collections import Counter
 
 import psutil
 from PySide6.QtCore import QPoint, Qt
@@ -205,7 +206,12 @@ def test_no_walk_crashes_hangs_misleads_or_leaks(analyst, tmp_path, monkeypatch)
             if done % (N_ACTIONS // 4) == 0:
                 held.append(walker.held())
     finally:
-        print(held, *walker.trail[-25:], sep="\n")
+        print(
+            held,
+            Counter(" ".join(x.split()[:2]) for x in walker.trail).most_common(),
+            *walker.trail[-25:],
+            sep="\n",
+        )
     (widgets, megabytes), (last_widgets, last_megabytes) = held[1], held[-1]
     assert last_widgets < widgets + 600
     assert last_megabytes < megabytes + 150

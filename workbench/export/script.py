@@ -33,7 +33,8 @@ def script_for(
     """`task` is as the user chose it, if at all."""
     dataset, model = comparison.plan.dataset, result.model
     table = dataset.table
-    assert model and result.scores
+    if not (model and result.scores):
+        raise InputError("A script repeats the test too, and this tree has not been tested.")
     if not result.learner.can_relearn:
         raise InputError("No script grows a tree that was shaped by hand. Save the model instead.")
     if not table.path or not table.path.is_file():

@@ -171,6 +171,8 @@ def _read_target(
 def _try_out(model: Model) -> None:
     """So that a fault in its settings or steps shows now, and not when rows are scored."""
     learner_of(model)
+    priced = {name for pair in model.stakes.costs for name in pair}
+    require(priced <= set(model.target.class_names), "a cost is of no class")
     blanks = {
         name: pd.Series([None], dtype=_BLANKS.get(kind, "str"))
         for name, kind in model.source_kinds.items()

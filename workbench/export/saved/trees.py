@@ -51,6 +51,7 @@ def read_policy(record: Record, n_classes: int) -> Policy:
         costs = np.array(costs, np.float64)
         require(costs.shape == (n_classes, n_classes), "its costs do not fit its classes")
         require((costs >= 0).all() and (costs.sum(axis=1) > 0).all(), "a cost is impossible")
+    threshold = None if threshold is None else float(threshold)
     is_sound = n_classes == 2 and record["positive"] in (0, 1) and 0 <= (threshold or 0) <= 1
     require(threshold is None or is_sound, "its threshold is impossible")
     return Policy(costs, threshold, int(record["positive"]))
