@@ -15,8 +15,8 @@ from tests.tables import PREDICTORS, fit, random_frame
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
 from workbench.data import steps
-from workbench.export import scored_cells
 from workbench.export.scored import score_file
+from workbench.export.scored.columns import flag_column
 
 PAINT = "Shade,Tin size,Buy\n" + "red,1,yes\nred,9,no\nblue,1,no\nblue,9,no\nblue,1,no\n" * 4
 FULL = wb.CART(prune="none", surrogates=0)
@@ -107,7 +107,7 @@ def test_unseen_and_missing_values_are_scored_flagged_and_counted(paint):
 
 def test_a_flag_names_only_the_first_few_columns():
     gaps = {name: np.array([True, name == "g"]) for name in "abcdefg"}
-    flags = scored_cells.flag_column({"missing": gaps}, 2, Progress())
+    flags = flag_column({"missing": gaps}, 2, Progress())
     assert flags.text(slice(None)).to_pylist() == ["missing: a, b, c, d, e, …", "missing: g"]
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 import workbench as wb
-from workbench.export import scored_files
+from workbench.export.scored import writers
 from workbench.state import scorer
 from workbench.ui.results.score_dialog import ScoreDialog
 from workbench.ui.widgets.option_form import OptionForm
@@ -107,7 +107,7 @@ def test_scoring_can_be_cancelled_and_a_save_outlasts_the_dialog(
     analyst.press("Start again", dialog)
 
     gate.clear()
-    monkeypatch.setitem(scored_files.WRITERS, ".csv", held(scored_files.WRITERS[".csv"], gate))
+    monkeypatch.setitem(writers.WRITERS, ".csv", held(writers.WRITERS[".csv"], gate))
     analyst.press("Save…", dialog)
     analyst.shown(QFileDialog).accept()
     analyst.click(analyst.button("Close", dialog))

@@ -12,7 +12,7 @@ from workbench.data.reading.as_typed import TypedFile
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading_options import ReadingOptions
 from workbench.export.scored import Scored, Summary, score_rows
-from workbench.export.scored_inputs import Matching
+from workbench.export.scored.inputs import Matching
 from workbench.state.jobs import Failure, Jobs
 from workbench.trees.model import Model
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 
 from workbench.core.wording import counted, shortened
 from workbench.export.scored import Scored, Summary
-from workbench.export.scored_cells import Numbers, Output
+from workbench.export.scored.columns import Numbers, Output
 from workbench.ui.results.score_pickers import PADDING
 from workbench.ui.widgets.parts import (
     ElidedLabel,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.export.scored_inputs import Matching
+from workbench.export.scored.inputs import Matching
 from workbench.ui.widgets.parts import (
     ElidedLabel,
     column,

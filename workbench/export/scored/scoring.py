@@ -17,21 +17,20 @@ from workbench.data.reading.as_typed import TypedFile
 from workbench.data.reading.grid import Floats, Indices
 from workbench.data.reading.overrides import Overrides
 from workbench.export.files import whole_file
-from workbench.export.scored_cells import (
+from workbench.export.scored.columns import (
     answer_columns,
     flag_column,
     named_apart,
     own_columns,
     rule_column,
 )
-from workbench.export.scored_files import WRITERS, Sheet
-from workbench.export.scored_inputs import Matching
-from workbench.export.scored_rows import NewRows
-from workbench.export.scored_summary import Marks, Summary, gaps_in_words, marks_for, outcome_of
+from workbench.export.scored.inputs import Matching
+from workbench.export.scored.marks import Marks, marks_for
+from workbench.export.scored.rows import NewRows
+from workbench.export.scored.summary import Summary, gaps_in_words, outcome_of
+from workbench.export.scored.writers import WRITERS, Sheet
 from workbench.export.tables import check_table_destination
 from workbench.trees.model import Model
-
-__all__ = ["Scored", "Summary", "score_file", "score_rows"]
 
 _ROWS_A_REPORT = 50_000
 _SAME_NAME = "The model learnt from a file of this name. If it is that file, the scores flatter it."

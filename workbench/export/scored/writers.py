@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from workbench.core.progress import Progress
 from workbench.data.reading.grid import TEXT, Texts, bytes_of, matches
 from workbench.data.reading.guards import guarded
-from workbench.export.scored_cells import Output
+from workbench.export.scored.columns import Output
 from workbench.export.xlsx import CELLS_A_BATCH, sheet_texts, write_sheet
 
 _CSV_CELLS_A_BATCH = 300_000

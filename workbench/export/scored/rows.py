@@ -17,7 +17,7 @@ from workbench.data.reading.as_typed import TypedFile
 from workbench.data.reading.findings import Finding, Topic, gather
 from workbench.data.reading.grid import Mask
 from workbench.data.recipe import replay
-from workbench.export.scored_inputs import Matching
+from workbench.export.scored.inputs import Matching
 from workbench.trees.model import Model
 
 _TOLD_AS_GAPS = (Topic.MARKERS, Topic.EMPTY)
