@@ -83,7 +83,8 @@ def compare(chosen: Namespace) -> None:
     picture = options_from(chosen, PictureOptions).implied(has_test=False)
     testing = PlanOptions.implied(**given_for(chosen, PlanOptions))
     if chosen.image or chosen.save_report:
-        from workbench.export.models import FORMATS, REPORT_FORMATS, check_export_path
+        from workbench.export.files import check_export_path
+        from workbench.export.formats import FORMATS, REPORT_FORMATS
 
         for path, formats in ((chosen.image, FORMATS), (chosen.save_report, REPORT_FORMATS)):
             if path:
@@ -118,7 +119,7 @@ def _print_comparison(
     comparison: Comparison, notices: Sequence[str], conclusion: str, *, has_reports: bool
 ) -> None:
     from workbench.evaluation.measures import results_table
-    from workbench.export.report import text_report
+    from workbench.export.text_report import text_report
 
     dataset, scores = comparison.dataset, results_table(comparison)
     sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
@@ -226,7 +227,7 @@ def _save_picture(
     comparison: Comparison, conclusion: str, options: PictureOptions, chosen: Namespace
 ) -> str:
     from workbench.drawing.panel import Panel
-    from workbench.export.models import save_panels
+    from workbench.export.panels import save_panels
 
     panels = [
         Panel.of(result, comparison)

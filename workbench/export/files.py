@@ -2,12 +2,12 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.core.errors import InputError
-from workbench.core.wording import quoted
+from workbench.core.wording import listed, quoted
 
 
 def check_destination(path: Path, sources: Iterable[Path] = ()) -> None:
@@ -46,3 +46,12 @@ def _naming_the_cause(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or str(error)
         raise InputError(f"Cannot save {quoted(path)}: {cause[:1].lower()}{cause[1:]}.") from error
+
+
+def check_export_path(path: Path, formats: Collection[str], sources: Iterable[Path] = ()) -> None:
+    """As `check_destination`, and the name must end in one of the `formats`."""
+    if path.suffix.lower() not in formats:
+        raise InputError(
+            f"Cannot save {quoted(path)}: the name must end in {listed(list(formats), last='or')}."
+        )
+    check_destination(path, sources)

@@ -1,7 +1,7 @@
 """Exporting models, in the format that a file's name ends in."""
 
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,26 +10,21 @@ import pandas as pd
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import distinct_names, listed, quoted, shortened
+from workbench.core.wording import distinct_names, listed, quoted
 from workbench.data.frames import as_table
 from workbench.data.table import Table
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import PictureOptions
-from workbench.export.files import check_destination, whole_file
-from workbench.export.text import dot, indented
+from workbench.export.code.save import save_code
+from workbench.export.files import check_export_path
+from workbench.export.formats import (
+    CODE_FORMATS,
+    FORMATS,
+    REPORT_FORMATS,
+)
+from workbench.export.panels import save_panels
 from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model
-from workbench.trees.words import rule
-
-IMAGE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
-TEXT_FORMATS = {".txt": "Indented text", ".dot": "Graphviz DOT"}
-FORMATS = IMAGE_FORMATS | TEXT_FORMATS
-CODE_FORMATS = {
-    ".sql": "an SQL query",
-    ".xlsx": "a workbook with a formula",
-    ".py": "a Python function",
-}
-REPORT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
 
 
 def export(
@@ -56,31 +51,38 @@ def export(
     formats = REPORT_FORMATS if report else FORMATS | CODE_FORMATS | REPORT_FORMATS
     sources = [file for each in (data, test) if isinstance(each, Table) for file in each.files]
     check_export_path(destination, formats, sources)
-    if report or suffix not in FORMATS:
-        for name in options:
-            raise InputError(f"{quoted(name)} is an option of pictures, not of a {suffix} file.")
-        if suffix in REPORT_FORMATS:
-            from workbench.export.document.save import save_report
+    warning = None
+    if suffix in FORMATS and not report:
+        warning = _save_picture(chosen, destination, data, test, options, progress)
+    elif options:
+        name = quoted(next(iter(options)))
+        raise InputError(f"{name} is an option of pictures, not of a {suffix} file.")
+    elif suffix in REPORT_FORMATS:
+        from workbench.export.document.save import save_report
 
-            if warning := save_report(chosen, destination, progress):
-                warnings.warn(warning, stacklevel=3)
-        elif len(chosen) > 1:
-            raise InputError(f"A {suffix} file holds one tree, not {len(chosen)}.")
-        else:
-            save_code(chosen[0], destination, None if data is None else as_table(data), table)
-        return destination
-    for model in (each for each in chosen if each.committee):
-        raise InputError(
-            f"{model.learner} has {model.size_words}, too many for a picture. Save a report as "
-            "html, or in Python draw model.member(0) or the tree of wb.explain_with_tree."
-        )
-    if len({model.target for model in chosen}) > 1:
-        raise InputError(
-            "Trees in one picture must predict the same target, with the same classes."
-        )
+        warning = save_report(chosen, destination, progress)
+    elif len(chosen) > 1:
+        raise InputError(f"A {suffix} file holds one tree, not {len(chosen)}.")
+    else:
+        save_code(chosen[0], destination, None if data is None else as_table(data), table)
+    if warning:
+        warnings.warn(warning, stacklevel=3)
+    return destination
+
+
+def _save_picture(
+    models: Sequence[Model],
+    path: Path,
+    data: Table | pd.DataFrame | None,
+    test: Table | pd.DataFrame | None,
+    options: Mapping[str, Any],
+    progress: Progress,
+) -> str | None:
+    _require_drawable(models)
     if unknown := sorted(set(options) - set(PictureOptions.options())):
         known = listed(list(PictureOptions.options()))
         raise InputError(f"There is no picture option {quoted(unknown[0])}; there are {known}.")
+    names = distinct_names([model.learner for model in models])
     panels = [
         Panel(
             model,
@@ -88,77 +90,20 @@ def export(
             training=None if data is None else Evidence.of(model, data),
             test=None if test is None else Evidence.of(model, test),
         )
-        for model, name in zip(
-            chosen, distinct_names([model.learner for model in chosen]), strict=True
-        )
+        for model, name in zip(models, names, strict=True)
     ]
     picture = PictureOptions(**options).implied(has_test=test is not None)
-    if warning := save_panels(panels, picture, "", destination, progress):
-        warnings.warn(warning, stacklevel=3)
-    return destination
+    return save_panels(panels, picture, "", path, progress)
 
 
-def save_code(model: Model, path: Path, data: Table | None = None, table: str = "data") -> None:
-    """A workbook takes its example rows from `data`."""
-    from workbench.export.code.python import python_for
-    from workbench.export.code.sql import sql_for
-    from workbench.export.code.workbook import write_workbook
-
-    check_export_path(path, CODE_FORMATS, data.files if data else ())
-    with whole_file(path) as draft:
-        if path.suffix.lower() == ".xlsx":
-            write_workbook(model, draft, data)
-        else:
-            is_sql = path.suffix.lower() == ".sql"
-            draft.write_text(
-                sql_for(model, table) if is_sql else python_for(model), "utf-8", newline=""
+def _require_drawable(models: Sequence[Model]) -> None:
+    for model in models:
+        if model.committee:
+            raise InputError(
+                f"{model.learner} has {model.size_words}, too many for a picture. Save a report as "
+                "html, or in Python draw model.member(0) or the tree of wb.explain_with_tree."
             )
-
-
-def check_export_path(
-    path: Path, formats: Collection[str] = FORMATS, sources: Iterable[Path] = ()
-) -> None:
-    if path.suffix.lower() not in formats:
+    if len({model.target for model in models}) > 1:
         raise InputError(
-            f"Cannot save {quoted(path)}: the name must end in {listed(list(formats), last='or')}."
+            "Trees in one picture must predict the same target, with the same classes."
         )
-    check_destination(path, sources)
-
-
-def as_text(panels: Sequence[Panel], suffix: str, most_lines: int | None = None) -> str:
-    """Each tree from its panel's root down, with nothing folded."""
-    if suffix == ".dot":
-        return "\n".join(dot(panel.model, panel.name, panel.root) for panel in panels)
-    headings = [
-        shortened(f"{_as_tree(panel.name)} for {listed(list(panel.model.per_target))}", 200)
-        + (f", where {shortened(rule(panel.model, panel.root), 2000)}" if panel.root else "")
-        for panel in panels
-    ]
-    trees = [indented(panel.model, most_lines, panel.root) for panel in panels]
-    return "\n".join(
-        f"{head}\n{'-' * len(head)}\n\n{tree}" for head, tree in zip(headings, trees, strict=True)
-    )
-
-
-def save_panels(
-    panels: Sequence[Panel], options: PictureOptions, remark: str, path: Path, progress: Progress
-) -> str | None:
-    """Returns a warning, if the picture needs one."""
-    check_export_path(path)
-    if path.suffix.lower() in TEXT_FORMATS:
-        text = as_text([panel.at_branch(options.branch) for panel in panels], path.suffix.lower())
-        with whole_file(path) as draft:
-            draft.write_text(text, "utf-8")
-        return None
-    from workbench.drawing.pages import compose
-    from workbench.export.images import save_figures, warning_about
-
-    if options.pages and path.suffix.lower() != ".pdf":
-        raise InputError("Only a PDF can continue on more pages.")
-    figures = compose(panels, options, remark, progress)
-    save_figures(figures, path, options.dpi)
-    return warning_about(figures)
-
-
-def _as_tree(name: str) -> str:
-    return name if " tree" in name or " list" in name else f"{name} tree"

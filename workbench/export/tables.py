@@ -1,6 +1,6 @@
 """Saving a prepared table."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,13 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import listed, quoted
 from workbench.data.columns import Kind, kind_of
 from workbench.data.frames import as_table
 from workbench.data.reading.guards import guarded
 from workbench.data.table import Table
 from workbench.export.arff import write_arff
-from workbench.export.files import check_destination, whole_file
+from workbench.export.files import check_export_path, whole_file
 from workbench.export.rows import batches, written
 from workbench.export.xlsx import write_xlsx
 
@@ -65,15 +63,7 @@ def save_table(
 ) -> Path:
     """Save the rows and columns after the recipe, in the format that `path` ends in."""
     table, destination = as_table(data), Path(path).expanduser()
-    check_table_destination(destination, TABLE_FORMATS, table.files)
+    check_export_path(destination, TABLE_FORMATS, table.files)
     with whole_file(destination) as draft:
         TABLE_FORMATS[destination.suffix.lower()](table, draft, progress or Progress())
     return destination
-
-
-def check_table_destination(path: Path, suffixes: Collection[str], sources: Iterable[Path]) -> None:
-    """Refuse a path that cannot be written, has the wrong ending, or is one of the `sources`."""
-    refusal = f"Cannot save {quoted(path)}"
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"{refusal}: the name must end in {listed(list(suffixes), last='or')}.")
-    check_destination(path, sources)

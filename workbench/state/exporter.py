@@ -17,8 +17,9 @@ from workbench.data.table import Table
 from workbench.drawing.pages import compose
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import Look, PictureOptions
+from workbench.export.formats import FORMATS, TEXT_FORMATS
 from workbench.export.images import render, save_png, warning_about
-from workbench.export.models import FORMATS, TEXT_FORMATS, as_text, save_panels
+from workbench.export.panels import as_text, save_panels
 from workbench.export.tables import save_table
 from workbench.state.jobs import Failure, Jobs
 from workbench.state.preferences import Preferences

@@ -7,8 +7,8 @@ from pathlib import Path
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.evaluation.comparison import Comparison
-from workbench.export.files import whole_file
-from workbench.export.models import REPORT_FORMATS, check_export_path
+from workbench.export.files import check_export_path, whole_file
+from workbench.export.formats import REPORT_FORMATS
 from workbench.trees.model import Model
 
 
@@ -29,7 +29,7 @@ def save_report(
 def _render(
     subject: Comparison | Sequence[Model], suffix: str, progress: Progress
 ) -> tuple[bytes, str | None]:
-    # Late, so that to check a path loads no Qt.
+    # Late, so that a bad path is refused before Qt loads.
     from workbench.export.document import outline, paper, web
     from workbench.export.images import encoded, warning_about_glyphs
 

@@ -16,7 +16,7 @@ from workbench.data.columns import Kind
 from workbench.data.reading.as_typed import TypedFile
 from workbench.data.reading.grid import Floats, Indices
 from workbench.data.reading.overrides import Overrides
-from workbench.export.files import whole_file
+from workbench.export.files import check_export_path, whole_file
 from workbench.export.scored.columns import (
     answer_columns,
     flag_column,
@@ -29,7 +29,6 @@ from workbench.export.scored.marks import Marks, marks_for
 from workbench.export.scored.rows import NewRows
 from workbench.export.scored.summary import Summary, gaps_in_words, outcome_of
 from workbench.export.scored.writers import WRITERS, Sheet
-from workbench.export.tables import check_table_destination
 from workbench.trees.model import Model
 
 _ROWS_A_REPORT = 50_000
@@ -44,7 +43,7 @@ class Scored:
     summary: Summary
 
     def save(self, path: Path, progress: Progress) -> Summary:
-        check_table_destination(path, WRITERS, [self.summary.source])
+        check_export_path(path, WRITERS, [self.summary.source])
         with whole_file(path) as draft:
             WRITERS[path.suffix.lower()](self.sheet, draft, progress)
             progress.check()
@@ -69,7 +68,7 @@ def score_file(
     if not isinstance(model, Model):
         raise InputError(f"Scoring needs a fitted model, not {model!r}.")
     path, destination = Path(source).expanduser(), Path(out).expanduser()
-    check_table_destination(destination, WRITERS, [path])
+    check_export_path(destination, WRITERS, [path])
     file = TypedFile.read(path, Overrides.given(**reading_overrides), progress)
     blank = [unknown] if isinstance(unknown, str) else unknown
     matching, progress = (

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QStackedWidget, Q
 
 from workbench.drawing.panel import Panel
 from workbench.drawing.picture import Look, PictureOptions
-from workbench.export.models import FORMATS, TEXT_FORMATS
+from workbench.export.formats import FORMATS, TEXT_FORMATS
 from workbench.state.exporter import Order, Preview
 from workbench.state.jobs import Failure
 from workbench.state.workspace import Workspace

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QTableView
 
 from workbench.evaluation.comparison import Result
-from workbench.export.report import text_report
+from workbench.export.text_report import text_report
 from workbench.state.reports import Report
 from workbench.state.results import ResultsState
 from workbench.state.workspace import Workspace

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.progress import Progress
 from workbench.evaluation.comparison import Result
-from workbench.export.models import CODE_FORMATS, REPORT_FORMATS, save_code
+from workbench.export.code.save import save_code
+from workbench.export.formats import CODE_FORMATS, REPORT_FORMATS
 from workbench.export.saved.models import MODEL_SUFFIX, load_model, save_model
 from workbench.export.script import script_for
 from workbench.state.reports import Report
