@@ -19,8 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if chosen.command is None:
             return _open_window(chosen.file)
         gc.set_threshold(100_000)  # Importing makes many objects, and little garbage.
-        home = "commands" if chosen.command in ("inspect", "compare") else "models"
-        getattr(import_module(f"workbench.cli.{home}"), chosen.command)(chosen)
+        import_module(f"workbench.cli.commands.{chosen.command}").run(chosen)
     except InputError as error:
         print("tree-workbench:", " ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT

@@ -23,6 +23,7 @@ _COMMANDS = {
     "predict": "Score a file with a saved model.",
     "export": "Save a model as a picture, as code or as a report.",
 }
+# Named here as well as in the catalogue, which is slow to import.
 _TREES = ("id3", "c45", "cart", "chaid", "ctree", "list", "optimal")
 _ENSEMBLES = ("forest", "boosting", "adaboost", "bagging", "vote")
 

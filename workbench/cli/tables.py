@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import options_from
+from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.question import Question, pose_question
 from workbench.data.reading import read_table
 from workbench.data.reading_options import ReadingOptions
 from workbench.data.table import Table
+from workbench.data.worth import suspects, suspicion
 
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset
@@ -42,3 +44,10 @@ def dataset_from(table: Table, chosen: Namespace, progress: Progress) -> Dataset
     weights = {name: amount_from(text) for name, text in chosen.class_weight}
     costs = {(actual, answered): amount_from(text) for actual, answered, text in chosen.mistake}
     return encode(table, question, progress).at_stake(weights, costs or None)
+
+
+def warnings_about(table: Table, question: Question) -> list[object]:
+    try:
+        return [*suspicion(suspects(table, question), question.target)]
+    except InputError as obstacle:
+        return [obstacle]

@@ -1,22 +1,21 @@
-"""The commands that make and use a saved model."""
+"""Growing one model, and saving it."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 from contextlib import closing
 
-from workbench.cli.arguments import given_for, options_from
+from workbench.cli.arguments import given_for
 from workbench.cli.output import print_json, say, terminal_progress
-from workbench.cli.tables import dataset_from, read, reading_from
+from workbench.cli.tables import dataset_from, read
 from workbench.core.wording import counted, listed, quoted
-from workbench.drawing.picture import PictureOptions
 from workbench.export.files import check_destination
-from workbench.export.saved.models import check_model_path, load_model, save_model
+from workbench.export.saved.models import check_model_path, save_model
 from workbench.learners.base import Learner
 from workbench.learners.catalogue import by_command
 
 
-def train(chosen: Namespace) -> None:
+def run(chosen: Namespace) -> None:
     from workbench.evaluation.search import Tuned
     from workbench.state.compiler import Compiler
     from workbench.state.warmup import load_first_ready
@@ -60,44 +59,3 @@ def _learner(chosen: Namespace) -> Learner:
     learner = kind().with_options(**given, **parts, **({"voters": voters} if voters else {}))
     learner.require_effect(set(given) - {"seed"})
     return learner
-
-
-def predict(chosen: Namespace) -> None:
-    from workbench.export.scored import score_file
-
-    with terminal_progress() as progress:
-        summary = score_file(
-            load_model(chosen.model, progress=progress),
-            chosen.file,
-            chosen.out,
-            columns=dict(chosen.column),
-            unknown=chosen.unknown,
-            progress=progress,
-            **reading_from(chosen).arguments(),
-        )
-    if chosen.json:
-        print_json(summary.as_dict() | {"saved": str(chosen.out)})
-        return
-    for line in summary.lines:
-        say(line)
-
-
-def export(chosen: Namespace) -> None:
-    from workbench.data.reading import read_table
-    from workbench.export import models
-
-    options_from(chosen, PictureOptions)
-    with terminal_progress() as progress:
-        models.export(
-            load_model(chosen.model, progress=progress),
-            chosen.out,
-            data=chosen.data and read_table(chosen.data, progress=progress),
-            report=chosen.report,
-            table=chosen.table,
-            progress=progress,
-            **given_for(chosen, PictureOptions),
-        )
-    if chosen.json:
-        print_json({"saved": str(chosen.out)})
-    else:
-        say(f"Saved {chosen.out}.")

@@ -1,4 +1,4 @@
-"""The commands that look at a table."""
+"""Comparing learners on a table. What is slow to load waits until the flags are checked."""
 
 from __future__ import annotations
 
@@ -11,16 +11,12 @@ from typing import TYPE_CHECKING
 
 from workbench.cli.arguments import given_for, options_from
 from workbench.cli.output import print_json, print_table, say, terminal_progress
-from workbench.cli.tables import dataset_from, question_from, read
+from workbench.cli.tables import dataset_from, question_from, read, warnings_about
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed, quoted
-from workbench.data.columns import Kind
-from workbench.data.profile import profile_columns
-from workbench.data.question import Question
 from workbench.data.schema import Task
 from workbench.data.table import Table
-from workbench.data.worth import suspects, suspicion
 from workbench.drawing.picture import PictureOptions
 from workbench.evaluation.plan_options import PlanOptions
 from workbench.learners.options import PruningOptions
@@ -31,53 +27,7 @@ if TYPE_CHECKING:
     from workbench.learners.base import Learner
 
 
-def inspect(chosen: Namespace) -> None:
-    with terminal_progress() as progress:
-        table = read(chosen, progress)
-        question, profiles = question_from(table, chosen), profile_columns(table, progress)
-    notices = [*map(str, (*table.notices, *question.notices, *_warnings(table, question)))]
-    if chosen.json:
-        columns = [
-            {
-                "name": x.name,
-                "kind": x.kind,
-                "role": question.role_of(x.name),
-                "missing": x.missing,
-                "distinct": x.distinct,
-            }
-            for x in profiles
-        ]
-        facts = {"rows": len(table.frame), "sheet": table.sheet, "task": question.task}
-        print_json({**facts, "targets": question.targets, "columns": columns, "notices": notices})
-        return
-    sheet = f", sheet {quoted(table.sheet)}" if table.sheet else ""
-    size = f"{counted(len(table.frame), 'row')}, {counted(len(profiles), 'column')}"
-    say(f"{table.name}{sheet}: {size}")
-    say()
-    rows = [
-        [
-            each.name,
-            each.kind,
-            question.role_of(each.name),
-            f"{each.missing:,}",
-            f"{each.distinct:,}",
-            "; ".join(
-                f"{label.lower()} {value}"
-                for label, value in each.statistics[:3]
-                if each.kind is not Kind.TEXT
-            ),
-        ]
-        for each in profiles
-    ]
-    print_table(["Column", "Kind", "Role", "Missing", "Distinct", "Values"], rows, numbers=(3, 4))
-    say()
-    for notice in notices:
-        say(notice)
-    for name, task in ((question.target, question.task), *question.others):
-        say(f"Predicts {quoted(name)} as {'classes' if task is Task.CLASSIFY else 'a number'}.")
-
-
-def compare(chosen: Namespace) -> None:
+def run(chosen: Namespace) -> None:
     from workbench.evaluation.verdict import verdict
 
     picture = options_from(chosen, PictureOptions).implied(has_test=False)
@@ -97,7 +47,7 @@ def compare(chosen: Namespace) -> None:
         raise InputError(str(comparison.results[-1].refusal))
     table, conclusion = comparison.dataset.table, verdict(comparison)
     names = list(comparison.baseline.per_target)
-    warnings = _warnings(table, question_from(table, chosen, names))
+    warnings = warnings_about(table, question_from(table, chosen, names))
     notices = [*map(str, (*table.notices, *table.recipe, *comparison.baseline.notices, *warnings))]
     if not chosen.json:
         _print_comparison(comparison, notices, conclusion, has_reports=chosen.report)
@@ -111,8 +61,9 @@ def compare(chosen: Namespace) -> None:
     if chosen.json:
         notices += [*_remarks(comparison), *saved]
         print_json(_as_data(comparison) | {"verdict": conclusion, "notices": notices})
-    for line in () if chosen.json else saved:
-        say(line)
+    else:
+        for line in saved:
+            say(line)
 
 
 def _print_comparison(
@@ -159,13 +110,6 @@ def _as_data(comparison: Comparison) -> dict[str, object]:
     return {**facts, "results": results, "baseline": measured(comparison.baseline)}
 
 
-def _warnings(table: Table, question: Question) -> list[object]:
-    try:
-        return [*suspicion(suspects(table, question), question.target)]
-    except InputError as obstacle:
-        return [obstacle]
-
-
 def _learners(chosen: Namespace, task: Task, seed: int) -> list[Learner]:
     from workbench.learners.catalogue import CLASSICS, ENSEMBLES, LEARNERS
 
@@ -181,8 +125,7 @@ def _learners(chosen: Namespace, task: Task, seed: int) -> list[Learner]:
 def _run_comparison(
     table: Table, chosen: Namespace, testing: PlanOptions, progress: Progress
 ) -> Comparison:
-    from workbench.evaluation import comparison
-    from workbench.evaluation.comparison import name_for
+    from workbench.evaluation.comparison import compare, name_for
     from workbench.evaluation.planning import make_plan
     from workbench.evaluation.search import Tuned
     from workbench.state.compiler import Compiler
@@ -198,9 +141,7 @@ def _run_comparison(
     }
     commands = [each.origin.command for each in learners.values()]
     with closing(Compiler(commands)) as compiler:
-        *_, finished = comparison.compare(
-            learners, plan, progress, partial(load_first_ready, compiler)
-        )
+        *_, finished = compare(learners, plan, progress, partial(load_first_ready, compiler))
     return finished
 
 
