@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_key
 from workbench.data.schema import label_text
 
 _STRING = pd.StringDtype("pyarrow", na_value=np.nan)
@@ -56,3 +56,10 @@ def respelt(texts: Sequence[str], known: Sequence[str]) -> list[str]:
     """Each text in the spelling of the `known` one that it matches, if any."""
     exact, loose = set(known), {loosely(name): name for name in known}
     return [text if text in exact else loose.get(loosely(text), text) for text in texts]
+
+
+def as_labels_if_text(column: Series) -> Series:
+    if kind_of(column) is not Kind.TEXT:
+        return column
+    labels = column.astype("category")
+    return labels.cat.reorder_categories(sorted(labels.cat.categories, key=natural_key))

@@ -9,14 +9,16 @@ import pandas as pd
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind, kind_of
-from workbench.data.dataset import Dataset, encode_like, encode_others, encode_target
+from workbench.data.dataset import Dataset
 from workbench.data.frames import as_table, with_text_names
 from workbench.data.matching import match_columns, match_names
 from workbench.data.notices import Notice
+from workbench.data.predictors import encode_like
 from workbench.data.question import Question
 from workbench.data.reading.retyping import retyped
 from workbench.data.recipe import Step, kinds_read, replay
 from workbench.data.table import STEPS_DONE, Table
+from workbench.data.targets import encode_others, encode_target
 
 
 def prepared_rows(

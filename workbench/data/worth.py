@@ -13,13 +13,13 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listed, quoted
 from workbench.data.binning import equal_frequency_cuts
 from workbench.data.columns import Kind, Series, codes_of, kind_of
-from workbench.data.dataset import encode_target
 from workbench.data.information import information
 from workbench.data.notices import Notice
 from workbench.data.question import Question
 from workbench.data.schema import as_floats
 from workbench.data.screening import FEWEST_ROWS_FOR_COPY
 from workbench.data.table import Table
+from workbench.data.targets import encode_target
 
 BINS = 10
 _SUSPECT_SHARE = 0.97

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, percent, rounded
-from workbench.data.dataset import KIND_CODES, Dataset, Rows, encode_like
+from workbench.data.dataset import Dataset, Rows
 from workbench.data.folds import hold_out
 from workbench.data.kernels.layout import COLUMN, Targets
+from workbench.data.predictors import KIND_CODES, encode_like
 from workbench.data.stakes import Stakes
 from workbench.data.table import Table
 from workbench.evaluation.comparison import Result

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.data.dataset import check_answerable, classes_of_rows
+from workbench.data.dataset import check_answerable
 from workbench.data.notices import Notice
 from workbench.data.profile import ColumnProfile, profile_columns
 from workbench.data.question import Question, pose_question
 from workbench.data.steps import Remove, Retype
 from workbench.data.table import Table
+from workbench.data.targets import classes_of_rows
 from workbench.data.worth import suspects, suspicion
 from workbench.drawing.legend import Key
 from workbench.state.choices import Choices

@@ -13,11 +13,13 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Series
-from workbench.data.dataset import Dataset, encode_like, encode_target
+from workbench.data.dataset import Dataset
 from workbench.data.kernels.layout import COLUMN
+from workbench.data.predictors import encode_like
 from workbench.data.question import Question
 from workbench.data.reading.grid import Floats
 from workbench.data.table import Table
+from workbench.data.targets import encode_target
 from workbench.evaluation.measures import measures_for
 from workbench.evaluation.scores import Scores
 from workbench.evaluation.scoring import score_answers
