@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
@@ -71,3 +71,19 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     """'CART', and 'CART (2)' for a second one."""
     ordinals = [names[: index + 1].count(name) for index, name in enumerate(names)]
     return [n if nth == 1 else f"{n} ({nth})" for n, nth in zip(names, ordinals, strict=True)]
+
+
+def names_apart(
+    wanted: Iterable[str], taken: Iterable[str], key: Callable[[str], str]
+) -> list[str]:
+    """'prediction (2)' where a name with the same `key` is taken already."""
+    used = set(map(key, taken))
+    names = []
+    for stem in wanted:
+        name, ordinal = stem, 1
+        while key(name) in used:
+            ordinal += 1
+            name = f"{stem} ({ordinal})"
+        used.add(key(name))
+        names.append(name)
+    return names

@@ -42,6 +42,11 @@ def codes_of(column: Series) -> NDArray[np.intp]:
     return np.asarray(cast("pd.Categorical[Any]", column.array).codes, np.intp)
 
 
+def rows_by_level(codes: NDArray[np.intp], n_levels: int = 0) -> NDArray[np.intp]:
+    """Gaps are not counted."""
+    return np.bincount(codes + 1, minlength=n_levels + 1)[1:]
+
+
 def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:
     """Whether words are sentences rather than labels, from counts of the filled cells."""
     return distinct > max(20, filled / 2) and mean_length > 30

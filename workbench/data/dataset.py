@@ -16,7 +16,7 @@ from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.kernels.layout import Columns, Targets
 from workbench.data.labels import as_labels_if_text
 from workbench.data.notices import Notice
-from workbench.data.predictors import Encoded, encode_predictors
+from workbench.data.predictors import Encoded, encode_predictors, values_at
 from workbench.data.question import Question
 from workbench.data.recipe import Step, for_new_rows, refit
 from workbench.data.schema import Goal, Predictor, Target
@@ -92,7 +92,7 @@ class Dataset:
         return int(found[0]) if len(found) else None
 
     def values_of(self, column: int) -> NDArray[np.float64]:
-        return np.asarray(self.columns.values[column].take(self.columns.codes[column]))
+        return values_at(self.columns, column, slice(None))
 
     @cached_property
     def fingerprints(self) -> NDArray[np.uint64]:

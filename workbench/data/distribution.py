@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.wording import counted, percent
-from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.columns import Kind, Series, kind_of, rows_by_level
 from workbench.data.labels import coded
 from workbench.data.schema import DAY, Predictor, as_floats, has_times, label_text
 from workbench.data.screening import few_values
@@ -74,7 +74,7 @@ def level_bars(column: Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
     codes, levels = coded(column)
     if len(levels) <= MOST_LEVEL_BARS:
         return codes, tuple(levels)
-    rows = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+    rows = rows_by_level(codes, len(levels))
     kept = np.argsort(-rows, kind="stable")[: MOST_LEVEL_BARS - 1]
     bar_of_code = np.append(np.full(len(levels), len(kept)), -1)
     bar_of_code[kept] = np.arange(len(kept))

@@ -22,8 +22,7 @@ def deal_folds(dataset: Dataset, rows: Rows, n_folds: int, seed: int) -> NDArray
     if dataset.target.classes:
         folds[order] = np.arange(len(rows)) % n_folds
     else:
-        rounds = np.tile(np.arange(n_folds), (-(-len(rows) // n_folds), 1))
-        folds[order] = lots.permuted(rounds, axis=1).ravel()[: len(rows)]
+        folds[order] = _in_rounds(len(rows), n_folds, lots)
     return folds
 
 
@@ -38,6 +37,12 @@ def hold_out(dataset: Dataset, rows: Rows, share: float, seed: int) -> NDArray[n
     evenly = ((np.arange(count) + lots.random()) * (len(rows) / count)).astype(np.intp)
     held[_in_order_of_target(dataset, rows, lots)[evenly]] = True
     return held
+
+
+def _in_rounds(count: int, n_folds: int, lots: np.random.Generator) -> NDArray[np.intp]:
+    """Fold numbers, of which each round has every one, in an order of its own."""
+    rounds = np.tile(np.arange(n_folds), (-(-count // n_folds), 1))
+    return lots.permuted(rounds, axis=1).ravel()[:count]
 
 
 def _part_of(count: int, share: float) -> int:
@@ -61,7 +66,6 @@ def _deal_groups(
     sizes = np.bincount(groups)
     means = np.bincount(groups, outcomes) / sizes
     order = np.lexsort((lots.random(len(sizes)), means, -np.log2(sizes).round()))
-    rounds = np.tile(np.arange(n_folds), (-(-len(sizes) // n_folds), 1))
     folds = np.empty(len(sizes), np.intp)
-    folds[order] = lots.permuted(rounds, axis=1).ravel()[: len(sizes)]
+    folds[order] = _in_rounds(len(sizes), n_folds, lots)
     return folds[groups]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
@@ -82,6 +83,13 @@ def encode_like(values: NDArray[np.float64], facts: Array) -> Columns:
         else:
             _finish_column(columns, index, _rank(values[index], columns.codes[index]), kind)
     return columns
+
+
+def values_at(columns: Columns, column: int, rows: NDArray[np.uint32] | slice) -> Floats:
+    """Numbers, or places among the levels, with NaN for gaps."""
+    codes = columns.codes[column]
+    chosen = codes[rows] if isinstance(rows, slice) else codes.take(rows)
+    return np.asarray(columns.values[column].take(chosen))
 
 
 def _finish_column(columns: Columns, index: int, distinct: NDArray[np.float64], kind: int) -> None:

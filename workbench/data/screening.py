@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of, rows_by_level
 from workbench.data.schema import Task, as_floats
 
 FEWEST_ROWS_FOR_COPY = 50
@@ -36,7 +36,7 @@ def unfit_reason(column: Series) -> Reason | None:
     if kind is Kind.TEXT:
         return Reason.TEXT if column.count() else Reason.EMPTY
     if kind is Kind.NOMINAL:
-        rows = np.bincount(codes_of(column) + 1)[1:]
+        rows = rows_by_level(codes_of(column))
         filled, distinct = int(rows.sum()), int(np.count_nonzero(rows))
         if filled >= _FEWEST_ROWS_FOR_IDENTIFIER and distinct > 0.9 * filled:
             return Reason.IDENTIFIER

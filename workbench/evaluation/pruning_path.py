@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
@@ -28,7 +29,7 @@ from workbench.learners.trials import (
 )
 from workbench.trees.counterparts import raised_from
 from workbench.trees.ladder import Ladder
-from workbench.trees.losses import Floats, Tally
+from workbench.trees.losses import Tally
 from workbench.trees.tree import Tree
 
 CONFIDENCES = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.02, 0.01, 0.001, 0.0001)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from workbench.core.progress import Progress
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.labels import coded
+from workbench.data.reading.grid import TEXT
 from workbench.data.schema import as_floats
 from workbench.data.table import Table
 from workbench.export.rows import batches, written
@@ -22,7 +23,6 @@ _ESCAPES = (
     ("\r", "\\r"),
     ("\t", "\\t"),
 )
-_TEXT = pa.large_string()
 # Java's pattern, and the length of the ISO text that it stands for, from coarse to fine.
 _DATE_FORMS = (
     (86_400, "yyyy-MM-dd", 10),
@@ -44,7 +44,7 @@ def write_arff(table: Table, path: Path, progress: Progress) -> None:
                 _cells(column, forms.get(str(name))).fill_null("?")
                 for name, column in frame.items()
             ]
-            rows = pc.binary_join_element_wise(*cells, pa.scalar(",", _TEXT)).to_pylist()
+            rows = pc.binary_join_element_wise(*cells, pa.scalar(",", TEXT)).to_pylist()
             file.writelines(f"{row}\n" for row in rows)
 
 
@@ -65,7 +65,7 @@ def _declaration(column: Series, date_form: tuple[str, int] | None) -> str:
 
 def _cells(column: Series, date_form: tuple[str, int] | None) -> Any:
     if date_form:
-        text = pa.array(column.astype("datetime64[us]")).cast(_TEXT)
+        text = pa.array(column.astype("datetime64[us]")).cast(TEXT)
         return _quoted(pc.utf8_slice_codeunits(text, 0, date_form[1]))
     if kind_of(column) is Kind.NOMINAL:
         codes, levels = coded(column)
@@ -75,9 +75,9 @@ def _cells(column: Series, date_form: tuple[str, int] | None) -> Any:
 
 def _quoted(texts: Any) -> Any:
     """In quotes unless plain, so that a label such as ? or {a} stays a label."""
-    texts = escaped = pa.array(texts, _TEXT)
+    texts = escaped = pa.array(texts, TEXT)
     for character, escape in _ESCAPES:
         escaped = pc.replace_substring(escaped, character, escape)
-    mark, nothing = pa.scalar("'", _TEXT), pa.scalar("", _TEXT)
+    mark, nothing = pa.scalar("'", TEXT), pa.scalar("", TEXT)
     is_plain = pc.match_substring_regex(texts, r"^[\w.-]+$")
     return pc.if_else(is_plain, texts, pc.binary_join_element_wise(mark, escaped, mark, nothing))

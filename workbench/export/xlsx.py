@@ -20,8 +20,8 @@ from workbench.export.rows import batches, written
 
 CELLS_A_BATCH = 20_000
 LONGEST_TEXT = 32_767
-_MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
-_DAY_FORM, _TIME_FORM = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+_MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
+DAY_FORM, TIME_FORM = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 SERIAL_OF_1970 = 25_569
 _FIRST_DATE = pd.Timestamp("1900-03-01")  # Excel has no dates before 1900, and a 29 February in it.
 
@@ -44,8 +44,8 @@ def write_sheet(
 
     if n_rows > _MOST_ROWS:
         raise InputError(f"A workbook holds only {_MOST_ROWS:,} rows. Save as CSV.")
-    if len(forms) > _MOST_COLUMNS:
-        raise InputError(f"A workbook holds only {_MOST_COLUMNS:,} columns. Save as CSV.")
+    if len(forms) > MOST_COLUMNS:
+        raise InputError(f"A workbook holds only {MOST_COLUMNS:,} columns. Save as CSV.")
     # A folder of its own, so that the rows of a cancelled workbook do not stay on the disk.
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch})
@@ -64,7 +64,7 @@ def _write_headings(book: Any, sheet: Any, forms: Mapping[str, str]) -> list[Any
     bold = book.add_format({"bold": True})
     styles = {
         form: book.add_format({"num_format": form, "align": "left"})
-        for form in (_DAY_FORM, _TIME_FORM)
+        for form in (DAY_FORM, TIME_FORM)
     }
     sheet.freeze_panes(1, 0)
     for place, (name, form) in enumerate(forms.items()):
@@ -94,7 +94,7 @@ def date_form(column: Series) -> str:
     """Excel's format for a column of dates; empty for any other."""
     if kind_of(column) is not Kind.DATE:
         return ""
-    return _TIME_FORM if has_times(as_floats(column.dropna())) else _DAY_FORM
+    return TIME_FORM if has_times(as_floats(column.dropna())) else DAY_FORM
 
 
 def sheet_numbers(column: Series) -> NDArray[np.float64]:

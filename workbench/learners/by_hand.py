@@ -8,13 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
+from workbench.data.predictors import values_at
 from workbench.learners.candidates import Candidate, candidates_at
 from workbench.learners.greedy import TreeLearner
 from workbench.learners.growth import Part, Training
 from workbench.trees.kernels.layout import ENTRY, GROUPS, TEST, THRESHOLDS, Stop, TreeArrays
-from workbench.trees.losses import Floats
 from workbench.trees.tree import Tree
 
 
@@ -46,8 +47,7 @@ class Site:
 
     def values(self, column: int) -> Floats:
         """Numbers or places of levels, with NaN for gaps."""
-        columns = self.training.dataset.columns
-        return np.asarray(columns.values[column].take(columns.codes[column].take(self.part.rows)))
+        return values_at(self.training.dataset.columns, column, self.part.rows)
 
     def best_split(self, column: int | None = None) -> Tree:
         found = next((each for each in self.candidates if column in (None, each.column)), None)

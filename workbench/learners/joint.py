@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.kernels.impurity import CRITERIA, impurities_of
 from workbench.core.memory import require_memory
 from workbench.core.options import Option
@@ -21,7 +22,6 @@ from workbench.data.notices import Notice
 from workbench.data.schema import Target, Task
 from workbench.learners.growth import Training
 from workbench.trees.kernels.layout import Stop
-from workbench.trees.policy import Floats
 from workbench.trees.routing import arrivals
 from workbench.trees.tree import Tree
 

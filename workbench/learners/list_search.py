@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Mask
 from workbench.core.jit import Array
 from workbench.core.parallel import map_in_threads
 from workbench.data.dataset import Rows
@@ -15,7 +16,6 @@ from workbench.data.kernels.layout import Targets
 from workbench.learners.binning import in_bins
 from workbench.learners.growth import Part, Training
 from workbench.learners.kernels.rules import RULE, TERMS, Bench, bits_of_each, find_rules
-from workbench.learners.sketch import Mask
 from workbench.trees.kernels.layout import Stop
 
 MOST_CUTS = 255

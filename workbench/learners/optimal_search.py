@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.arrays import Mask
 from workbench.core.jit import Array
 from workbench.core.parallel import Crew
 from workbench.core.progress import Progress
@@ -23,7 +24,7 @@ from workbench.learners.kernels.optimal import (
     search_shallow,
 )
 from workbench.learners.orders import Orders
-from workbench.learners.sketch import Mask, Sketch
+from workbench.learners.sketch import Sketch
 
 _KERNEL_DEPTH = 2
 _CUTS_A_ROUND = 8

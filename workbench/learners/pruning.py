@@ -5,6 +5,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.learners.kernels.pruning import (
     PESSIMISTIC_SLACK,
     estimate_each,
@@ -13,7 +14,7 @@ from workbench.learners.kernels.pruning import (
 )
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.ladder import Ladder
-from workbench.trees.losses import Floats, Tally, savings_of, training_costs
+from workbench.trees.losses import Tally, savings_of, training_costs
 from workbench.trees.tree import Tree
 
 

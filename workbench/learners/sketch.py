@@ -8,8 +8,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Mask
 from workbench.core.options import Option
 from workbench.data.kernels.layout import LEVELS
+from workbench.data.predictors import values_at
 from workbench.learners import options
 from workbench.learners.cart import CART
 from workbench.learners.greedy import TreeLearner
@@ -18,8 +20,6 @@ from workbench.learners.kernels.thresholds import shorten
 from workbench.learners.ranking import Ranking
 from workbench.trees.kernels.layout import ENTRY, GROUPS, NODE, TEST, THRESHOLDS, Stop, TreeArrays
 from workbench.trees.tree import Tree
-
-Mask = NDArray[np.bool_]
 
 TIME_LIMIT = Option(
     "Seconds allowed",
@@ -50,7 +50,7 @@ class Sketch:
         Where no row has a gap, one will take the larger branch, or fail a rule.
         """
         columns, members = self._training.dataset.columns, self._members[node]
-        values = columns.values[column].take(columns.codes[column].take(self._part.rows))
+        values = values_at(columns, column, self._part.rows)
         sides, kind = [members & chosen, members & ~chosen], int(columns.facts["kind"][column])
         known = [values[side & ~np.isnan(values)] for side in sides]
         # Low values come first, and a branch of nothing but gaps last.

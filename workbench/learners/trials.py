@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.parallel import map_in_threads
 from workbench.data.folds import deal_folds
 from workbench.learners.growth import Training
 from workbench.learners.pruning import by_price
 from workbench.trees.ladder import Ladder
-from workbench.trees.losses import Floats, Tally
+from workbench.trees.losses import Tally
 from workbench.trees.tree import Tree
 
 FEWEST_ROWS_TO_PRUNE = 30

@@ -8,13 +8,14 @@ from enum import StrEnum
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.trees.kernels.steps import add_rows
 from workbench.trees.members import Batch, Member
-from workbench.trees.policy import Floats, Policy
+from workbench.trees.policy import Policy
 
 _MOST_CELLS_A_BATCH, _FEWEST_ROWS_A_BATCH = 1 << 20, 1_000
 

@@ -16,6 +16,7 @@ from workbench.data.columns import Kind
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns, Targets
 from workbench.data.matching import match_columns
+from workbench.data.predictors import values_at
 from workbench.data.schema import Predictor
 from workbench.data.table import Table
 from workbench.trees.branches import child_conditions
@@ -114,7 +115,7 @@ class Evidence:
         """Of the column that splits a node, over the node's rows."""
         conditions = [each for each in child_conditions(self.tree, node) if not each.is_gap]
         column, (rows, shares) = conditions[0].column, self.rows_of(node)
-        values = self.columns.values[column].take(self.columns.codes[column].take(rows))
+        values = values_at(self.columns, column, rows)
         known = ~np.isnan(values)
         rows, weights, values = (
             rows[known],

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.trees.losses import Floats
+from workbench.core.arrays import Floats
 from workbench.trees.tree import Tree
 
 _ROUNDING = 1e-9

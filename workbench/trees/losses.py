@@ -9,13 +9,13 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns, Targets
 from workbench.trees.routing import arrivals
 from workbench.trees.tree import Tree
 
-Floats = NDArray[np.float64]
 _POWERS = np.arange(5)  # Enough for the square of a squared error.
 
 

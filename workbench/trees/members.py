@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.trees.kernels.layout import ENTRY, GROUPS, NODE, TEST, THRESHOLDS, TreeArrays
 from workbench.trees.kernels.steps import LANES, STEP, descend, gather_values, write_steps
-from workbench.trees.policy import Floats
 from workbench.trees.routing import answers_for
 from workbench.trees.tree import Tree
 

@@ -8,8 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-_ROUNDING = 1e-9
+from workbench.core.arrays import Floats
+
+TIE = 1e-9
+"""Probabilities this close differ only by rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Policy:
 
     def choose(self, probabilities: Floats) -> NDArray[np.intp]:
         if self.threshold is not None:
-            is_positive = probabilities[..., self.positive] >= self.threshold - _ROUNDING
+            is_positive = probabilities[..., self.positive] >= self.threshold - TIE
             return np.where(is_positive, self.positive, 1 - self.positive)
         if self.costs is None:
             return likeliest(probabilities)
@@ -60,4 +62,4 @@ PLAIN_POLICY = Policy()
 
 def likeliest(shares: Floats) -> NDArray[np.intp]:
     """The class with the largest share. Ties, rounding aside, go to the first."""
-    return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - _ROUNDING, axis=-1))
+    return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - TIE, axis=-1))

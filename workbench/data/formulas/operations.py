@@ -15,6 +15,9 @@ from workbench.data.formulas.values import Sort, Value, column_of, floats, texts
 from workbench.data.reading.retyping import retyped, typed_value
 from workbench.data.schema import DAY
 
+LAST_BITS = 4e-16
+"""The share of a number that lies beyond a spreadsheet's fifteen digits."""
+
 _COMPARISONS = {
     "=": "equal",
     "<>": "not_equal",
@@ -55,7 +58,7 @@ def compare(sign: str, left: Value, right: Value) -> Value:
         sides = (pc.utf8_lower(side.text(sign)) for side in (left, right))
         return floats(getattr(pc, _COMPARISONS[sign])(*sides), Sort.TRUTH)
     # To fifteen digits, as in a spreadsheet, so that 0.1 + 0.2 is 0.3.
-    is_same = np.abs(left.data - right.data) <= 4e-16 * np.abs(left.data) * (left.data % 1 != 0)
+    is_same = np.abs(left.data - right.data) <= LAST_BITS * np.abs(left.data) * (left.data % 1 != 0)
     ours = np.where(is_same, right.data, left.data)
     return _truth(getattr(np, _COMPARISONS[sign])(ours, right.data), left, right)
 
@@ -93,7 +96,7 @@ def _arithmetic(name: str, function: Callable[..., Any], *operands: Value) -> Va
 def _round(number: Any, places: Any = 0) -> Any:
     """Halves go away from zero, as in a spreadsheet; the nudge makes 1.005 a half."""
     scale = 10.0 ** np.trunc(places)
-    return np.sign(number) * np.floor(np.abs(number) * scale * (1 + 4e-16) + 0.5) / scale
+    return np.sign(number) * np.floor(np.abs(number) * scale * (1 + LAST_BITS) + 0.5) / scale
 
 
 def _logic(name: str, decider: float, *operands: Value) -> Value:

@@ -8,17 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import (
-    TEXT,
-    Floats,
-    Indices,
-    Texts,
-    as_numpy,
-    cast_all,
-    first_cells,
-    matches,
-)
+from workbench.data.reading.grid import TEXT, Texts, as_numpy, cast_all, first_cells, matches
 from workbench.data.reading.parsed import Parsed, better_of
 
 NO_DATE = np.datetime64("NaT", "us")

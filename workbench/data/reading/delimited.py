@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import MAX_ROWS, check_table_size
 from workbench.core.parallel import free_threads, map_in_threads
@@ -18,7 +19,7 @@ from workbench.data.reading.bundles import joined
 from workbench.data.reading.decoding import Utf8, read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, Contents
-from workbench.data.reading.grid import TEXT, Cells, Grid, Indices, matches
+from workbench.data.reading.grid import TEXT, Cells, Grid, matches
 from workbench.data.reading.guards import GUARD_MARKS, unguarded
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides

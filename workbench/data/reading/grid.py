@@ -13,10 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats, Indices, Mask
+
 Texts: TypeAlias = Any  # An Arrow array of TEXT. pyarrow has no type information.
-Mask: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.intp]
 Row: TypeAlias = tuple[str | None, ...]
 
 TEXT = pa.large_string()

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.data.reading.grid import Indices, Row
+from workbench.core.arrays import Indices
+from workbench.data.reading.grid import Row
 from workbench.data.reading.survey import Look, Survey, filled, look_of
 
 _WIDEST_TITLE = 3

@@ -10,22 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Floats, Indices, Mask
 from workbench.data.columns import Kind
 from workbench.data.habits import Habits
 from workbench.data.reading import dates, markers, numbers
 from workbench.data.reading.dates import OPENING_WORDS, iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import (
-    NO_TEXT,
-    Cells,
-    Floats,
-    Indices,
-    Mask,
-    Texts,
-    among,
-    bytes_of,
-    matches,
-)
+from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, bytes_of, matches
 from workbench.data.reading.labels import Dtypes, read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed

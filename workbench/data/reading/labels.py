@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Mask
 from workbench.data.columns import Kind, is_free_text, natural_key
 from workbench.data.labels import as_strings, nominal
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Mask, Texts, among, as_numpy
+from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000

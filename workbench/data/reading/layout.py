@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.core.wording import counted, listed
 from workbench.data.notices import Notice
 from workbench.data.reading.findings import MOST_NAMED, excerpt
 from workbench.data.reading.frame import Contents
-from workbench.data.reading.grid import Grid, Indices, Row, among, is_filled, top_byte
+from workbench.data.reading.grid import Grid, Row, among, is_filled, top_byte
 from workbench.data.reading.header import find_start, find_units, with_groups
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.notes import count_notes

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from workbench.data.reading.grid import Grid, Indices, Row
+from workbench.core.arrays import Indices
+from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.survey import Look, Survey, filled, look_of
 
 _MOST_NOTES = 40

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Floats, Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Floats, Indices, Mask, Texts, as_numpy, bytes_of, matches
+from workbench.data.reading.grid import Texts, as_numpy, bytes_of, matches
 from workbench.data.reading.parsed import Parsed, better_of
 
 CURRENCY = (

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Indices
 from workbench.data.reading.findings import Finding
-from workbench.data.reading.grid import Indices
 
 
 @dataclass

@@ -9,16 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Floats, Mask
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.grid import (
-    Floats,
-    Mask,
-    Texts,
-    bytes_of,
-    cast_all,
-    first_cells,
-    matches,
-)
+from workbench.data.reading.grid import Texts, bytes_of, cast_all, first_cells, matches
 from workbench.data.reading.numbers import first_code, may_be_codes
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")

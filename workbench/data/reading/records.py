@@ -10,10 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.data.reading.bundles import tidy_columns
-from workbench.data.reading.grid import TEXT, Indices, Texts, columns_of, matches, one_cell
+from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell
 
 _CELLS_PER_BATCH = 100_000
 

@@ -8,22 +8,13 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineSheet, CellError
 
+from workbench.core.arrays import Indices, Mask
 from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles, parted
 from workbench.data.reading.frame import READ_SHARE
-from workbench.data.reading.grid import (
-    TEXT,
-    Cells,
-    Grid,
-    Indices,
-    Mask,
-    Texts,
-    number_text,
-    taken,
-    tidy,
-)
+from workbench.data.reading.grid import TEXT, Cells, Grid, Texts, number_text, taken, tidy
 
 _CELLS_PER_BATCH = 50_000
 _NUMBERS = frozenset((float, int))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from statistics import median_high
 
+from workbench.core.arrays import Indices
 from workbench.data.reading import markers
-from workbench.data.reading.grid import Grid, Indices, Row
+from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.numbers import CURRENCY
 
 _SURVEYED_ROWS = 200

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Indices, Mask, Texts, as_numpy
+from workbench.data.reading.grid import Texts, as_numpy
 
 _MOST_EXAMPLES = 1000
 

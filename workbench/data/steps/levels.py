@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Option
 from workbench.core.wording import listed, quoted
-from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.columns import Kind, Series, kind_of, rows_by_level
 from workbench.data.labels import coded, relabelled, respelt
 from workbench.data.recipe import Step
 
@@ -71,7 +71,7 @@ class GroupRare(Step):
         steps = []
         for name in self.columns:
             codes, levels = coded(frame[name])
-            rows = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+            rows = rows_by_level(codes, len(levels))
             common = tuple(
                 (levels[code], levels[code]) for code in np.flatnonzero(rows >= self.fewest)
             )

@@ -12,7 +12,7 @@ from workbench.core.errors import InputError
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Option
 from workbench.core.wording import counted, quoted
-from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of, rows_by_level
 from workbench.data.formulas.operations import compare, contains
 from workbench.data.formulas.values import value_of
 from workbench.data.reading.retyping import typed_value
@@ -61,7 +61,7 @@ class KeepRows(Step):
         for name, column in kept.items():
             if kind_of(column) is Kind.NOMINAL:
                 codes, levels = codes_of(column), column.cat.categories
-                is_used = np.bincount(codes + 1, minlength=len(levels) + 1)[1:] > 0
+                is_used = rows_by_level(codes, len(levels)) > 0
                 if not is_used.all():
                     kept[name] = column.cat.set_categories(levels[is_used])
         return kept

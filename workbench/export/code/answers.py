@@ -18,12 +18,11 @@ from workbench.export.code.expressions import (
 )
 from workbench.trees.kernels.layout import BLEND, EMPTY
 from workbench.trees.model import Model
+from workbench.trees.policy import TIE
 from workbench.trees.tree import Tree
 
 Splits = Mapping[int, Mapping[int, Expr]]
 """The ways out of each split, in the order of the nodes."""
-
-_ROUNDING = 1e-9  # What `Policy` counts as a tie.
 
 
 def answer_of(model: Model, splits: Splits) -> Expr:
@@ -104,7 +103,7 @@ def _chosen(model: Model, weights: Sequence[Expr], labels: Sequence[Expr]) -> Ex
     whole = named("total weight", total(weights))
     if policy.threshold is not None:
         chance = weights[policy.positive] / whole
-        is_positive = call(Op.AT_LEAST, chance, float(policy.threshold) - _ROUNDING)
+        is_positive = call(Op.AT_LEAST, chance, float(policy.threshold) - TIE)
         return case([(is_positive, labels[policy.positive])], labels[1 - policy.positive])
     if policy.costs is not None:
         gains = (-policy.costs / policy.costs.max()).T.tolist()
@@ -115,6 +114,6 @@ def _chosen(model: Model, weights: Sequence[Expr], labels: Sequence[Expr]) -> Ex
             )
             for name, own in zip(model.target.class_names, gains, strict=True)
         ]
-    enough = extreme("best", merits) - _ROUNDING
+    enough = extreme("best", merits) - TIE
     tests = (call(Op.AT_LEAST, merit, enough) for merit in merits[:-1])
     return case(zip(tests, labels, strict=False), labels[-1])

@@ -12,12 +12,11 @@ from workbench.data.columns import Kind
 from workbench.data.schema import DAY, write_number
 from workbench.export.code.expressions import Expr, Input, Op
 from workbench.export.code.rendering import WHOLE, Code, Renderer
-from workbench.export.xlsx import SERIAL_OF_1970
+from workbench.export.xlsx import MOST_COLUMNS, SERIAL_OF_1970
 
 ROW = "\0" * 7
 """Stands for the row's number, and is as long as the longest."""
 
-_MOST_COLUMNS = 16_384
 _LONGEST = 4_000  # Excel takes 8,192 characters, but only 16,384 bytes once it has parsed them.
 _DEEPEST = 48  # Of Excel's 64 levels; one template can add several.
 _MOST_LISTED = 20
@@ -79,9 +78,9 @@ class Cells(Renderer):
 
     def _column(self, heading: str, code: Code) -> Code:
         place = self._first_free + len(self.working)
-        if place >= _MOST_COLUMNS:
+        if place >= MOST_COLUMNS:
             raise InputError(
-                f"The formulas of this tree need over a sheet’s {_MOST_COLUMNS:,} columns, at "
+                f"The formulas of this tree need over a sheet’s {MOST_COLUMNS:,} columns, at "
                 "8,192 characters each. Prune it, or export it as Python."
             )
         self.working.append((heading, code.text))

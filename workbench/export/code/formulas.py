@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.data.columns import Kind
 from workbench.data.formulas import parsing
+from workbench.data.formulas.operations import LAST_BITS
 from workbench.data.formulas.values import Sort, value_of
 from workbench.data.reading.retyping import typed_value
 from workbench.data.schema import DAY
@@ -29,7 +30,6 @@ from workbench.export.code.expressions import (
 )
 from workbench.export.code.terms import Inexpressible, Term, as_text, without_empty
 
-_LAST_BITS = 4e-16
 _PART = "part"
 _OUTCOMES = {  # Where the left is the same as the right, above it, and below it.
     "=": (1.0, 0.0, 0.0),
@@ -103,7 +103,7 @@ def _compare(sign: str, left: Term, right: Term) -> Term:
         wanted = _quoted_text(right).lower()
         return Term(case([(among(_lower(left, wanted), [wanted]), same)], above), Sort.TRUTH)
     ours, theirs = left.value, right.value
-    is_near = call(Op.AT_MOST, call(Op.ABS, ours - theirs), call(Op.ABS, ours) * _LAST_BITS)
+    is_near = call(Op.AT_MOST, call(Op.ABS, ours - theirs), call(Op.ABS, ours) * LAST_BITS)
     is_fraction = call(Op.ABOVE, ours, call(Op.FLOOR, ours))
     is_same = any_of([call(Op.EQUAL, ours, theirs), all_of([is_near, is_fraction])])
     return Term(case([(is_same, same), (call(Op.ABOVE, ours, theirs), above)], below), Sort.TRUTH)
@@ -153,7 +153,7 @@ def _round(number: Expr, places: Expr | None = None) -> Expr:
     if places is not None:
         whole = _signed(places, call(Op.FLOOR, call(Op.ABS, places)))
         scale = call(Op.POWER, 10.0, whole)
-    size = call(Op.FLOOR, call(Op.ABS, number) * scale * (1 + _LAST_BITS) + 0.5) / scale
+    size = call(Op.FLOOR, call(Op.ABS, number) * scale * (1 + LAST_BITS) + 0.5) / scale
     return call(Op.FINITE, _signed(number, size))
 
 

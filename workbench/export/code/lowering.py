@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.core.wording import counted, quoted, shortened
+from workbench.core.wording import counted, names_apart, quoted, shortened
 from workbench.data.columns import Kind
 from workbench.export.code.answers import answer_of
 from workbench.export.code.expressions import Expr, Input, Op, parts_of
@@ -27,15 +27,7 @@ class Program:
     def headings(self, taken: list[str]) -> list[str]:
         """Of the columns of predictions, unlike those that are `taken`."""
         each = [f"prediction of {target}" for target in self.answers]
-        used, headings = {name.casefold() for name in taken}, []
-        for wanted in each if each[1:] else ["prediction"]:
-            heading, count = wanted, 1
-            while heading.casefold() in used:
-                count += 1
-                heading = f"{wanted} ({count})"
-            used.add(heading.casefold())
-            headings.append(heading)
-        return headings
+        return names_apart(each if each[1:] else ["prediction"], taken, str.casefold)
 
 
 def lower(model: Model, form: str) -> Program:

@@ -18,7 +18,7 @@ from workbench.data.schema import label_text
 from workbench.data.table import Table
 from workbench.export.code.cells import ROW, Cells, letters
 from workbench.export.code.lowering import Program, lower
-from workbench.export.xlsx import date_form, sheet_cells, write_text
+from workbench.export.xlsx import DAY_FORM, TIME_FORM, date_form, sheet_cells, write_text
 from workbench.trees.model import DataWarning, Model
 
 _MOST_EXAMPLES, _BLANK_ROWS = 1_000, 20
@@ -35,8 +35,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "working": {"font_color": "#808080"},
     "number": {},
     "text": {"num_format": "@", "indent": 1, "align": "left"},
-    "date": {"num_format": "yyyy-mm-dd"},
-    "time": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+    "date": {"num_format": DAY_FORM},
+    "time": {"num_format": TIME_FORM},
     "title": {"bold": True, "font_size": 14},
 }
 _GUIDE = (
@@ -125,10 +125,10 @@ def _predictions(model: Model, rows: pd.DataFrame) -> list[list[Any]]:
 def _input_column(column: Series, is_read: bool) -> _Column:
     name, kind = str(column.name), kind_of(column)
     heading_style = "input heading" if is_read else "carried heading"
-    form = date_form(column)
-    style = "text" if kind in (Kind.NOMINAL, Kind.TEXT) else "time" if ":" in form else "date"
-    if kind is Kind.NUMERIC:
-        style = "number"
+    if kind is Kind.DATE:
+        style = "time" if date_form(column) == TIME_FORM else "date"
+    else:
+        style = "number" if kind is Kind.NUMERIC else "text"
     cells = sheet_cells(column)
     if kind is Kind.NUMERIC and (is_infinite := np.isinf(column.to_numpy())).any():
         cells = [

@@ -10,14 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Floats, Indices, Mask
 from workbench.core.progress import Progress
-from workbench.core.wording import percent, rounded, shortened
+from workbench.core.wording import names_apart, percent, rounded, shortened
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.data.labels import loosely
 from workbench.data.reading.as_typed import TypedFile
-from workbench.data.reading.grid import TEXT, Cells, Floats, Indices, Mask, Texts, matches
+from workbench.data.reading.grid import TEXT, Cells, Texts, matches
 from workbench.data.schema import write_number
 from workbench.export.xlsx import LONGEST_TEXT, date_form, sheet_numbers
 from workbench.trees.model import Model
@@ -200,12 +201,5 @@ def flag_column(
 
 def named_apart(added: Sequence[tuple[str, Output]], own: Iterable[str]) -> dict[str, Output]:
     """'prediction (2)' where the file has a 'Prediction' already."""
-    taken, named = set(map(loosely, own)), {}
-    for stem, column in added:
-        name, ordinal = stem, 1
-        while loosely(name) in taken:
-            ordinal += 1
-            name = f"{stem} ({ordinal})"
-        taken.add(loosely(name))
-        named[name] = column
-    return named
+    names = names_apart((name for name, _ in added), own, loosely)
+    return {name: column for name, (_, column) in zip(names, added, strict=True)}

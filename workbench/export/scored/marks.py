@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed, quoted
@@ -17,7 +18,6 @@ from workbench.data.dataset import Dataset
 from workbench.data.kernels.layout import COLUMN
 from workbench.data.predictors import encode_like
 from workbench.data.question import Question
-from workbench.data.reading.grid import Floats
 from workbench.data.table import Table
 from workbench.data.targets import encode_target
 from workbench.evaluation.measures import measures_for

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from workbench.core.arrays import Mask
 from workbench.core.progress import Progress
 from workbench.core.wording import listed, quoted
 from workbench.data.columns import Series
@@ -15,7 +16,6 @@ from workbench.data.kernels.layout import Columns
 from workbench.data.matching import describe_strangers, match_columns, rows_by_value
 from workbench.data.reading.as_typed import TypedFile
 from workbench.data.reading.findings import Finding, Topic, gather
-from workbench.data.reading.grid import Mask
 from workbench.data.recipe import replay
 from workbench.export.scored.inputs import Matching
 from workbench.trees.model import Model

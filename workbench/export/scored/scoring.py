@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.arrays import Floats, Indices
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.columns import Kind
 from workbench.data.reading.as_typed import TypedFile
-from workbench.data.reading.grid import Floats, Indices
 from workbench.data.reading.overrides import Overrides
 from workbench.export.files import check_export_path, whole_file
 from workbench.export.scored.columns import (

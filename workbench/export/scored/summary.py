@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.wording import counted, listed, percent, quoted, rounded, shortened
-from workbench.data.reading.grid import Floats
 from workbench.export.scored.marks import Marks
 from workbench.trees.model import Model
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.options import Option
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
@@ -20,7 +21,7 @@ from workbench.learners.joint import for_each_target
 from workbench.learners.validation import Validation
 from workbench.trees.committee import Committee, Rule
 from workbench.trees.members import Batch, Member
-from workbench.trees.policy import PLAIN_POLICY, Floats
+from workbench.trees.policy import PLAIN_POLICY
 from workbench.trees.tree import Tree
 
 VOTE = Option(

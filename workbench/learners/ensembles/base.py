@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.memory import require_memory
 from workbench.core.options import Option
@@ -24,7 +25,7 @@ from workbench.learners.growth import Training
 from workbench.trees.committee import Committee, Rule
 from workbench.trees.members import Member
 from workbench.trees.model import Model
-from workbench.trees.policy import Floats, Policy
+from workbench.trees.policy import Policy
 
 N_TREES = Option("Trees", "How many are grown.", int, (1, 1_000_000), brief="{} trees")
 SEED = replace(options.SEED, help="Decides which rows and columns each tree gets.", only_when=())

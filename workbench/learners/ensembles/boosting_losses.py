@@ -9,11 +9,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 from workbench.data.kernels.layout import Targets
 from workbench.learners.kernels.boosted import log_loss_pairs
 from workbench.trees.committee import softmax, weighted_median
-from workbench.trees.policy import Floats
 
 _HUBER_QUANTILE = 0.9
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.data.dataset import Rows
 from workbench.learners.growth import Training
 from workbench.trees.members import Batch, Member
-from workbench.trees.policy import Floats
 
 VALIDATION_PERCENT = 25
 _LEAST = 1e-6
