@@ -14,7 +14,8 @@ from workbench.learners import options
 from workbench.learners.by_tests import notices_about_counts
 from workbench.learners.growth import Part, Training
 from workbench.learners.list_search import ListSearch
-from workbench.learners.sketch import SearchingLearner, Sketch
+from workbench.learners.searching import SearchingLearner
+from workbench.learners.sketch import Sketch
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.tree import Tree
 

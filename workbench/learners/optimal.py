@@ -16,7 +16,8 @@ from workbench.learners.growth import Part, Training
 from workbench.learners.optimal_search import Answer, OptimalSearch
 from workbench.learners.orders import MOST_LEVELS, Orders
 from workbench.learners.pruning import by_price
-from workbench.learners.sketch import PLAIN_CART, SearchingLearner, Sketch
+from workbench.learners.searching import SearchingLearner
+from workbench.learners.sketch import PLAIN_CART, Sketch
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.routing import arrivals
 from workbench.trees.tree import Tree

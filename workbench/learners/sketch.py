@@ -2,32 +2,18 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from dataclasses import dataclass, field, replace
-
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Mask
-from workbench.core.options import Option
 from workbench.data.kernels.layout import LEVELS
 from workbench.data.predictors import values_at
-from workbench.learners import options
 from workbench.learners.cart import CART
-from workbench.learners.greedy import TreeLearner
-from workbench.learners.growth import Grower, Part, Training
+from workbench.learners.growth import Part, Training
 from workbench.learners.kernels.thresholds import shorten
-from workbench.learners.ranking import Ranking
 from workbench.trees.kernels.layout import ENTRY, GROUPS, NODE, TEST, THRESHOLDS, Stop, TreeArrays
 from workbench.trees.tree import Tree
 
-TIME_LIMIT = Option(
-    "Seconds allowed",
-    "For each tree, those of the test included. The best so far is kept when it runs out.",
-    float,
-    (0.001, 86_400),
-    brief="{} seconds",
-)
 PLAIN_CART = CART(prune="none", surrogates=0)
 
 
@@ -100,25 +86,3 @@ def _entries(
     middle = np.where(low / 2 + high / 2 < high, low / 2 + high / 2, low)
     shorten(middle, low, high, kind)
     return [(middle[0], 0), (np.inf, 1)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class SearchingLearner(TreeLearner):
-    """Chooses its splits together. One at a time, as by hand, they are CART's."""
-
-    criterion: str = options.ONLY_GINI.default("gini")
-    min_split: int = field(default=2, init=False, repr=False)
-    time_limit: float = TIME_LIMIT.default(10)
-
-    @property
-    def ranking(self) -> Ranking:
-        return Ranking.WHOLE_TREE
-
-    def grower_for(self, training: Training) -> Grower:
-        return replace(PLAIN_CART, min_leaf=self.min_leaf).grower_for(training)
-
-    def grow(self, training: Training, part: Part | None = None) -> Tree:
-        return self.search(training, part or Part(training.rows, np.ones(len(training.rows))))
-
-    @abstractmethod
-    def search(self, training: Training, part: Part) -> Tree: ...

@@ -19,12 +19,11 @@ from workbench.data.matching import match_columns
 from workbench.data.predictors import values_at
 from workbench.data.schema import Predictor
 from workbench.data.table import Table
+from workbench.trees.bars import level_bars, number_bars
 from workbench.trees.branches import child_conditions
 from workbench.trees.model import Model
 from workbench.trees.routing import answers_for, arrivals
 from workbench.trees.tree import Tree
-
-_BARS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +122,9 @@ class Evidence:
             values[known],
         )
         if conditions[0].levels is None:
-            bars, n_bars, cuts = _number_bars(values, [each.high for each in conditions[:-1]])
+            bars, n_bars, cuts = number_bars(values, [each.high for each in conditions[:-1]])
         else:
-            bars, n_bars, cuts = _level_bars(values, [each.levels or () for each in conditions])
+            bars, n_bars, cuts = level_bars(values, [each.levels or () for each in conditions])
         width = self.tree.answers.shape[1]
         cells = np.bincount(
             (bars + 1) * width + self.targets.classes[rows], weights, (n_bars + 1) * width
@@ -138,31 +137,3 @@ class Evidence:
         found = self._arrivals[0]
         own = np.bincount(found["node"], found["share"] * amounts, len(self.tree))
         return self.tree.subtree_sums(own[:, None])[:, 0]
-
-
-Bars = tuple[NDArray[np.intp], int, list[float]]
-
-
-def _number_bars(values: NDArray[np.float64], thresholds: list[float]) -> Bars:
-    """A few different values get a bar each, so that none straddles a threshold."""
-    seen = np.unique(values)
-    if len(seen) <= _BARS:
-        cuts = np.searchsorted(seen, thresholds, side="right") / max(len(seen), 1)
-        return np.searchsorted(seen, values), max(len(seen), 1), cuts.tolist()
-    span = seen[-1] / 2 - seen[0] / 2
-    places, cuts = ((np.asarray(each) / 2 - seen[0] / 2) / span for each in (values, thresholds))
-    return np.minimum(places * _BARS, _BARS - 1).astype(np.intp), _BARS, cuts.clip(0, 1).tolist()
-
-
-def _level_bars(values: NDArray[np.float64], groups: list[tuple[int, ...]]) -> Bars:
-    """Branch by branch. Too many levels share a bar for each branch; -1 is for no bar."""
-    if sum(map(len, groups)) > _BARS:
-        members = [[group] for group in groups[:_BARS]]
-    else:
-        members = [[(level,) for level in group] for group in groups]
-    bars = [levels for branch in members for levels in branch]
-    bar_of = np.full(int(max(values.max(initial=0), *map(max, groups))) + 1, -1)
-    for bar, levels in enumerate(bars):
-        bar_of[list(levels)] = bar
-    cuts = np.cumsum([len(branch) for branch in members])[:-1] / len(bars)
-    return bar_of[values.astype(np.intp)], len(bars), cuts.tolist()
