@@ -6,6 +6,8 @@ Names load on first use, so importing the package is quick and brings in no Qt.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from workbench.core import display as _display
+
 if TYPE_CHECKING:
     from workbench.core.errors import InputError as InputError
     from workbench.data.reading import read_table as read_table
@@ -86,3 +88,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _svg_of(model: "Model") -> str | None:
+    from workbench.export.notebook import svg_of
+
+    return svg_of(model)
+
+
+_display.svg_of = _svg_of

@@ -19,7 +19,7 @@ def texts_of(svg):
 def test_a_small_tree_is_whole_and_its_text_is_kept():
     labels = ["<b>x</b>", "R&D", "url(#a)"]
     model = wb.ID3().fit(pd.DataFrame({"Team": list("abc") * 2, "y": labels * 2}))
-    assert {"Team: a", "Team: b", "Team: c", *labels} <= set(texts_of(svg_of(model)))
+    assert {"Team: a", "Team: b", "Team: c", *labels} <= set(texts_of(model._repr_svg_()))
 
 
 def test_a_huge_tree_is_folded_to_fit_a_cell():

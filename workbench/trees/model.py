@@ -5,13 +5,13 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.core import display
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, quoted, shortened
@@ -221,9 +221,7 @@ class Model:
         return f"<{self.learner} model of {names}, {self.size_words}>"
 
     def _repr_svg_(self) -> str | None:
-        """For a notebook. Drawing lies above this layer, so it is only looked up when asked for."""
-        picture: str | None = import_module("workbench.export.notebook").svg_of(self)
-        return picture
+        return display.svg_of(self)
 
     def prepared(self, data: Table | pd.DataFrame) -> pd.DataFrame:
         """Raw rows, all of them, after the recipe."""
