@@ -194,7 +194,8 @@ def _add_stakes(parser: ArgumentParser) -> None:
 
 
 def add_flags(parser: ArgumentParser, options: type[Configurable], title: str) -> Any:
-    group, usual = parser.add_argument_group(title), options()
+    group = parser.add_argument_group(title)
+    usual = options()
     for name, option in options.options().items():
         kind: dict[str, Any] = {"type": option.kind, "choices": list(option.choices) or None}
         text = f"{option.label}. {option.help} Default: {option.describe(getattr(usual, name))}."

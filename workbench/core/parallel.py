@@ -54,7 +54,8 @@ class Crew:
 
     def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
         """Each thread, the caller too, takes the next item when it is free."""
-        turns, outcomes = iter(range(len(items))), dict[int, Outcome]()
+        turns = iter(range(len(items)))
+        outcomes = dict[int, Outcome]()
 
         def take_turns() -> None:
             for index in turns:

@@ -32,7 +32,8 @@ def mdl_cuts(ranks: NDArray[np.intp], classes: NDArray[np.intp]) -> NDArray[np.i
     """Fayyad and Irani (1993): cut where entropy falls most, while that pays for naming the cut."""
     order = np.argsort(ranks)
     ranks, classes = ranks[order], classes[order]
-    cuts, waiting = [], [(0, len(ranks))]
+    cuts = []
+    waiting = [(0, len(ranks))]
     while waiting:
         start, end = waiting.pop()
         if size := _paying_cut(ranks[start:end], classes[start:end]):
@@ -49,7 +50,8 @@ def _paying_cut(ranks: NDArray[np.intp], classes: NDArray[np.intp]) -> int:
     left = (
         _running_information(classes)[sizes - 1] + _running_information(classes[::-1])[-sizes - 1]
     )
-    size, n_rows = int(sizes[np.argmax(left <= left.min() + 1e-9)]), len(ranks)
+    size = int(sizes[np.argmax(left <= left.min() + 1e-9)])
+    n_rows = len(ranks)
     parts = [np.bincount(part) for part in (classes, classes[:size], classes[size:])]
     whole, low, high = (np.count_nonzero(p) * information(p) / p.sum() for p in parts)
     price = math.log2(n_rows - 1) + math.log2(3 ** int(np.count_nonzero(parts[0])) - 2)

@@ -21,7 +21,8 @@ def listed_rows(
     table: Table, search: str, sort_by: str | None, descending: bool, progress: Progress
 ) -> NDArray[np.intp]:
     """The rows in which some cell matches. Gaps sort last, and ties keep their order."""
-    rows, search = np.arange(len(table.frame)), search.strip()
+    rows = np.arange(len(table.frame))
+    search = search.strip()
     if search:
         found = np.zeros(len(rows), np.bool_)
         for column in table.columns.values():
@@ -45,9 +46,8 @@ def _matches(column: Series, search: str, habits: Habits) -> NDArray[np.bool_]:
             return np.zeros(len(column), np.bool_)
     if kind is Kind.NOMINAL:
         codes, levels = coded(column)
-        return np.array([*(search.casefold() in level.casefold() for level in levels), False])[
-            codes
-        ]
+        is_match = [search.casefold() in level.casefold() for level in levels]
+        return np.array([*is_match, False])[codes]
     if kind is Kind.DATE and search.strip("0123456789-: "):
         try:
             return np.asarray(column.dt.normalize() == typed_value(search, kind, habits))

@@ -15,7 +15,8 @@ def cell_writer(column: Series, has_times: bool = False) -> CellWriter:
     """Gives a row's cell as the user would type it; a gap is empty."""
     kind = kind_of(column)
     if kind is Kind.NOMINAL:
-        codes, levels = column.cat.codes.to_numpy(), column.cat.categories.array
+        codes = column.cat.codes.to_numpy()
+        levels = column.cat.categories.array
         return lambda row: label_text(levels[codes[row]]) if codes[row] >= 0 else ""
     if kind is Kind.TEXT:
         texts = column.array
@@ -26,6 +27,7 @@ def cell_writer(column: Series, has_times: bool = False) -> CellWriter:
         return lambda row: (
             "" if np.isnan(values[row]) else write_number(float(f"{values[row]:.15g}"))
         )
-    write, start = Predictor("", kind, has_times=has_times).write, np.datetime64(0, "s")
+    write = Predictor("", kind, has_times=has_times).write
+    start = np.datetime64(0, "s")
     second = np.timedelta64(1, "s")
     return lambda row: "" if np.isnat(values[row]) else write((values[row] - start) / second)

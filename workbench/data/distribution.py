@@ -36,15 +36,15 @@ class Distribution:
         """Its values and its rows, in all and by class. Empty if there is no such bar."""
         if not 0 <= bar < len(self.counts):
             return ""
-        counts, write = self.counts[bar], Predictor("", self.kind).write
+        counts = self.counts[bar]
+        write = Predictor("", self.kind).write
         low, high = (write(float(f"{edge:.12g}")) for edge in self.edges[bar : bar + 2])
         lines = [
             self.labels[bar] if self.labels else f"{low} to under {high}",
             counted(counts.sum(), "row"),
         ]
-        for label in np.argsort(-counts[:-1], kind="stable")[
-            : min(np.count_nonzero(counts[:-1]), 8)
-        ]:
+        commonest = np.argsort(-counts[:-1], kind="stable")
+        for label in commonest[: min(np.count_nonzero(counts[:-1]), 8)]:
             lines.append(
                 f"{class_names[label]}: {counts[label]:,} ({percent(counts[label] / counts.sum())})"
             )
@@ -57,7 +57,8 @@ def distribution_of(column: Series, classes: NDArray[np.intp], n_classes: int) -
     if kind in (Kind.NOMINAL, Kind.TEXT):
         bars, labels = level_bars(column)
         if (bars < 0).any():
-            bars, labels = np.where(bars < 0, len(labels), bars), (*labels, "(missing)")
+            bars = np.where(bars < 0, len(labels), bars)
+            labels = (*labels, "(missing)")
         edges = np.arange(-0.5, len(labels), dtype=np.float64)
     else:
         values = as_floats(column)

@@ -12,13 +12,15 @@ def deal_folds(dataset: Dataset, rows: Rows, n_folds: int, seed: int) -> NDArray
     In regression the target's range is spread evenly instead. The rows of a group stay together,
     where there are groups enough.
     """
-    lots, targets = np.random.default_rng(seed), dataset.targets
+    lots = np.random.default_rng(seed)
+    targets = dataset.targets
     if dataset.groups is not None:
         found, groups = np.unique(dataset.groups[rows], return_inverse=True)
         if len(found) >= n_folds:
             outcomes = targets.classes[rows] + targets.numbers[rows]
             return _deal_groups(groups, outcomes, n_folds, lots)
-    order, folds = _in_order_of_target(dataset, rows, lots), np.empty(len(rows), np.intp)
+    order = _in_order_of_target(dataset, rows, lots)
+    folds = np.empty(len(rows), np.intp)
     if dataset.target.classes:
         folds[order] = np.arange(len(rows)) % n_folds
     else:
@@ -28,7 +30,8 @@ def deal_folds(dataset: Dataset, rows: Rows, n_folds: int, seed: int) -> NDArray
 
 def hold_out(dataset: Dataset, rows: Rows, share: float, seed: int) -> NDArray[np.bool_]:
     """About that share of each class, or of the groups; never none of `rows`, nor all."""
-    lots, held = np.random.default_rng(seed), np.zeros(len(rows), np.bool_)
+    lots = np.random.default_rng(seed)
+    held = np.zeros(len(rows), np.bool_)
     if dataset.groups is not None:
         found, groups = np.unique(dataset.groups[rows], return_inverse=True)
         if len(found) > 1:
@@ -53,7 +56,8 @@ def _in_order_of_target(
     dataset: Dataset, rows: Rows, lots: np.random.Generator
 ) -> NDArray[np.intp]:
     """Places among `rows`; equals come in random order."""
-    order, targets = lots.permutation(len(rows)), dataset.targets
+    order = lots.permutation(len(rows))
+    targets = dataset.targets
     if dataset.target.classes:
         return order[np.argsort(targets.classes[rows[order]].astype(np.uint16), kind="stable")]
     return order[np.argsort(targets.numbers[rows[order]], kind="stable")]

@@ -33,7 +33,8 @@ def nominal(codes: NDArray[Any], levels: Sequence[str]) -> Any:
 def coded(column: Series) -> tuple[NDArray[np.intp], list[str]]:
     """Any column as codes and the texts that they stand for."""
     if kind_of(column) is Kind.NOMINAL:
-        codes, found = codes_of(column), column.cat.categories
+        codes = codes_of(column)
+        found = column.cat.categories
     else:
         codes, found = pd.factorize(column)
     return codes, [label_text(label) for label in found.tolist()]
@@ -54,7 +55,8 @@ def loosely(text: str) -> str:
 
 def respelt(texts: Sequence[str], known: Sequence[str]) -> list[str]:
     """Each text in the spelling of the `known` one that it matches, if any."""
-    exact, loose = set(known), {loosely(name): name for name in known}
+    exact = set(known)
+    loose = {loosely(name): name for name in known}
     return [text if text in exact else loose.get(loosely(text), text) for text in texts]
 
 

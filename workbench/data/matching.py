@@ -46,7 +46,8 @@ def match_columns(
     if absent:
         names = listed([quoted(name) for name in absent], 8)
         raise InputError(f"The tree asks about {names}, which the data lacks.")
-    values, notices = np.empty((len(predictors), len(frame))), []
+    values = np.empty((len(predictors), len(frame)))
+    notices = []
     for index, predictor in enumerate(predictors):
         if predictor.name not in found:
             values[index] = np.nan

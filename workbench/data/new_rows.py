@@ -53,7 +53,8 @@ def numbers_among(markers: Sequence[str]) -> list[float]:
 
 def encode_other(dataset: Dataset, data: Table | pd.DataFrame, role: str) -> Dataset:
     """Test or validation rows as the dataset's columns. New classes follow its own."""
-    table, source = as_table(data), dataset.table.source
+    table = as_table(data)
+    source = dataset.table.source
     raw = table.source.set_axis(_matched_names(table.source, source), axis="columns")
     steps = [str(step) for step in dataset.table.recipe]
     frame = prepared_rows(raw, dataset.fitted, steps, kinds_read(source, dataset.fitted))

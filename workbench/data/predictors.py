@@ -46,10 +46,8 @@ def encode_predictors(
         progress.check()
         if earlier and index not in sources:
             end = earlier.columns.facts["size"][index] + 1
-            columns.codes[index], columns.facts[index] = (
-                earlier.columns.codes[index],
-                earlier.columns.facts[index],
-            )
+            columns.codes[index] = earlier.columns.codes[index]
+            columns.facts[index] = earlier.columns.facts[index]
             columns.values[index, :end] = earlier.columns.values[index, :end]
             return earlier.predictors[index]
         source, codes = sources[index], columns.codes[index]
@@ -62,7 +60,8 @@ def encode_predictors(
             distinct = np.arange(len(levels), dtype=np.float64)
             columns.facts["is_ordered"][index] = source.cat.ordered
         else:
-            levels, distinct = (), _rank(as_floats(source), codes)
+            levels = ()
+            distinct = _rank(as_floats(source), codes)
         _finish_column(columns, index, distinct, KIND_CODES[kind])
         return Predictor(str(source.name), kind, levels, kind is Kind.DATE and has_times(distinct))
 
@@ -97,7 +96,9 @@ def _finish_column(columns: Columns, index: int, distinct: NDArray[np.float64], 
     columns.values[index, :size] = distinct
     columns.values[index, size] = np.nan
     facts = columns.facts[index]
-    facts["size"], facts["kind"], facts["has_gaps"] = size, kind, columns.codes[index].max() == size
+    facts["size"] = size
+    facts["kind"] = kind
+    facts["has_gaps"] = columns.codes[index].max() == size
 
 
 def _rank(values: NDArray[np.float64], ranks: NDArray[np.uint32]) -> NDArray[np.float64]:

@@ -39,12 +39,15 @@ def profile_columns(table: Table, progress: Progress) -> tuple[ColumnProfile, ..
 
 
 def _profile(column: Series) -> ColumnProfile:
-    name, kind = str(column.name), kind_of(column)
+    name = str(column.name)
+    kind = kind_of(column)
     if kind in (Kind.NOMINAL, Kind.TEXT):
         rows = column.value_counts()
-        rows, statistics = rows[rows > 0], []
+        rows = rows[rows > 0]
+        statistics = []
         for label, place in (("Commonest", 0), ("Rarest", -1))[: len(rows)]:
-            level, count = shortened(label_text(rows.index[place]), 40), rows.iloc[place]
+            level = shortened(label_text(rows.index[place]), 40)
+            count = rows.iloc[place]
             share = percent(count / rows.sum())
             statistics.append((label, f"{level} ({counted(count, 'row')}, {share})"))
         return ColumnProfile(name, kind, len(column) - rows.sum(), len(rows), tuple(statistics))

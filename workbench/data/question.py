@@ -42,7 +42,8 @@ class Question:
     def led_by(self, other: int) -> Question:
         """With one of the `others` as its first target."""
         others = list(self.others)
-        (target, task), others[other] = others[other], (self.target, self.task)
+        target, task = others[other]
+        others[other] = (self.target, self.task)
         return replace(self, target=target, task=task, others=tuple(others))
 
     def role_of(self, name: str) -> str:
@@ -86,12 +87,9 @@ def pose_question(
     if frame.empty:
         raise InputError("The table has no rows." if frame.shape[1] else "The table is empty.")
     weight = None if weight is None else existing_column(table, weight)
-    named = (
-        [] if predictors is None else [predictors] if isinstance(predictors, str) else predictors
-    )
-    keep, ignore = (
-        {existing_column(table, name) for name in names} for names in ((*keep, *named), ignore)
-    )
+    named = [predictors] if isinstance(predictors, str) else predictors
+    keep = {existing_column(table, name) for name in (*keep, *(() if named is None else named))}
+    ignore = {existing_column(table, name) for name in ignore}
     if target is None:
         target = _default_target(table, {weight, *keep, *ignore})
     given = target if isinstance(target, list | tuple) else [target]

@@ -172,7 +172,8 @@ def refit(
 ) -> tuple[pd.DataFrame, tuple[Step, ...]]:
     """Every row prepared by steps that have seen only the `training` rows, and those steps."""
     first = next(place for place, stage in enumerate(stages) if stage.step.learns)
-    frame, seen = stages[first - 1].frame if first else source, stages[-1].frame.index[training]
+    frame = stages[first - 1].frame if first else source
+    seen = stages[-1].frame.index[training]
     fitted = [step for stage in stages[:first] for step in stage.fitted]
     for stage in stages[first:]:
         steps = stage.step.fit(frame[frame.index.isin(seen)]) if stage.step.learns else stage.fitted

@@ -48,7 +48,8 @@ def unfit_reason(column: Series) -> Reason | None:
         few = few_values(values, 1)
         if few is None:
             return _numbering(values, str(column.name)) if kind is Kind.NUMERIC else None
-        filled, distinct = int(np.isfinite(values).sum()), len(few)
+        filled = int(np.isfinite(values).sum())
+        distinct = len(few)
     if distinct == 1 and filled == len(column):
         return Reason.CONSTANT
     return None if filled else Reason.EMPTY
@@ -104,7 +105,8 @@ def copies_of_target(
             if both.any() and not matches(values[:end][both], answers[:end][both]):
                 break
         else:
-            shared, distinct = int(both.sum()), len(np.unique(answers[both]))
+            shared = int(both.sum())
+            distinct = len(np.unique(answers[both]))
             if shared >= enough and distinct > 1 and (in_units or distinct <= shared / 2):
                 copies.append(name)
     return copies

@@ -20,7 +20,8 @@ ClassWeights = Mapping[Any, float]
 Costs = Mapping[tuple[Any, Any], float] | ArrayLike
 """By (actual, answered) class, or a matrix with a row for each actual class."""
 
-_LEAST, _MOST = 1e-6, 1e9
+_LEAST = 1e-6
+_MOST = 1e9
 _MOST_NAMED = 2
 _AMOUNT = Option("", "", float)
 

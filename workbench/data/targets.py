@@ -39,7 +39,8 @@ def encode_target(
 
     Test rows take the classes that are `known` from training, and then any of their own.
     """
-    name, column = quoted(question.target), table.columns[question.target]
+    name = quoted(question.target)
+    column = table.columns[question.target]
     if known and known.classes:
         answers, classes = _answers_among(column, known)
     else:
@@ -90,7 +91,8 @@ def classes_of_rows(table: Table, question: Question) -> tuple[NDArray[np.intp],
 
 def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any, ...]]:
     """Each row's number or class index, and the classes."""
-    name, kind = quoted(column.name), kind_of(column)
+    name = quoted(column.name)
+    kind = kind_of(column)
     if kind is Kind.DATE:
         raise InputError(
             f"{name} holds dates. Choose a column of categories or numbers to predict."
@@ -107,7 +109,8 @@ def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any
         classes = (found.astype(np.int64) if are_whole else found).tolist()
     else:
         labels = as_labels_if_text(column)
-        codes, classes = codes_of(labels), labels.cat.categories.tolist()
+        codes = codes_of(labels)
+        classes = labels.cat.categories.tolist()
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{name} has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."

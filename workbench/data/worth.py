@@ -64,7 +64,9 @@ def suspects(table: Table, question: Question) -> list[str]:
         len(positions), min(len(positions), _MOST_ROWS_TO_SUSPECT), replace=False
     )
     classes, numbers = targets.classes[chosen], targets.numbers[chosen]
-    most_groups, numbers, found = len(chosen) // _ROWS_A_BIN, numbers - numbers.mean(), []
+    most_groups = len(chosen) // _ROWS_A_BIN
+    numbers = numbers - numbers.mean()
+    found = []
     for name in question.predictors:
         groups = _groups(table.columns[name], positions[chosen], min(most_groups, _MOST_FINE_BINS))
         sizes = np.bincount(groups)
@@ -125,7 +127,8 @@ def _crossed(
 
 def _worth(counts: NDArray[np.float64]) -> Worth:
     by_group, by_class = counts.sum(axis=1), counts.sum(axis=0)
-    gain, split = max(information(by_class) - information(counts), 0), information(by_group)
+    gain = max(information(by_class) - information(counts), 0)
+    split = information(by_group)
     expected = np.outer(by_group, by_class) / counts.sum()
     chi_square = float(((counts - expected) ** 2 / expected).sum())
     freedom = (len(by_group) - 1) * (len(by_class) - 1)

@@ -97,7 +97,8 @@ def svg_element(figure: Figure, area: QRectF, scale: float) -> str:
 
 
 def _pdf(figures: Sequence[Figure], buffer: QBuffer) -> None:
-    writer, inches = QPdfWriter(buffer), figures[0].inches
+    writer = QPdfWriter(buffer)
+    inches = figures[0].inches
     writer.setTitle(figures[0].title)
     writer.setCreator("Tree Workbench")
     # Readers refuse larger pages; being vectors, the picture loses nothing by shrinking.

@@ -46,7 +46,8 @@ def export(
     chosen = list(models) if isinstance(models, Sequence) else [models]
     if not chosen or not all(isinstance(model, Model) for model in chosen):
         raise InputError("Export needs a fitted model, or a list of them.")
-    destination, progress = Path(path).expanduser(), progress or Progress()
+    destination = Path(path).expanduser()
+    progress = progress or Progress()
     suffix = destination.suffix.lower()
     formats = REPORT_FORMATS if report else FORMATS | CODE_FORMATS | REPORT_FORMATS
     sources = [file for each in (data, test) if isinstance(each, Table) for file in each.files]

@@ -103,9 +103,7 @@ def _given(configured: Configurable) -> Iterator[str]:
     if isinstance(configured, Tuned):
         yield _literal(configured.base)
     for each in fields(configured):
-        value, is_base = (
-            getattr(configured, each.name),
-            isinstance(configured, Tuned) and each.name == "base",
-        )
+        value = getattr(configured, each.name)
+        is_base = isinstance(configured, Tuned) and each.name == "base"
         if each.init and each.repr and not is_base and value != each.default:
             yield f"{each.name}={_literal(value)}"

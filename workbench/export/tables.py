@@ -26,15 +26,13 @@ def _write_csv(table: Table, path: Path, progress: Progress) -> None:
 
     def cells(frame: pd.DataFrame) -> Iterator[Any]:
         for _, column in frame.items():
-            kind, text = kind_of(column), written(column)
+            kind = kind_of(column)
+            text = written(column)
             # Numbers stay numbers, which Arrow leaves unquoted.
-            yield (
-                pa.array(column)
-                if kind is Kind.NUMERIC
-                else text
-                if kind is Kind.DATE
-                else guarded(text)
-            )
+            if kind is Kind.NUMERIC:
+                yield pa.array(column)
+            else:
+                yield text if kind is Kind.DATE else guarded(text)
 
     with path.open("wb") as file:
         file.write(b"\xef\xbb\xbf")  # Without this mark, Excel misreads UTF-8.
@@ -62,7 +60,8 @@ def save_table(
     data: Table | pd.DataFrame, path: str | PathLike[str], *, progress: Progress | None = None
 ) -> Path:
     """Save the rows and columns after the recipe, in the format that `path` ends in."""
-    table, destination = as_table(data), Path(path).expanduser()
+    table = as_table(data)
+    destination = Path(path).expanduser()
     check_export_path(destination, TABLE_FORMATS, table.files)
     with whole_file(destination) as draft:
         TABLE_FORMATS[destination.suffix.lower()](table, draft, progress or Progress())

@@ -14,7 +14,9 @@ _LONGEST = 10_000
 
 def indented(model: Model, most_lines: int | None = None, root: int = 0) -> str:
     """A leaf ends in its answer, its weight, and the weight that it gets wrong."""
-    tree, lines, n_leaves = model.tree, list[str](), 0
+    tree = model.tree
+    lines = list[str]()
+    n_leaves = 0
     if tree.is_list and not root:
         return f"{rules_by_leaf(model, most_lines)}\n\nNumber of Leaves  : \t{tree.n_leaves}\n"
     waiting = _branches(model, root, 0) if tree.is_split[root] else [(0, root, root, "")]

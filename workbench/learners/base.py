@@ -108,7 +108,8 @@ class Learner(Configurable, ABC):
         class_weights: ClassWeights | None = None,
         costs: Costs | None = None,
     ) -> Dataset:
-        table, task = as_table(data), task or self.implied_task
+        table = as_table(data)
+        task = task or self.implied_task
         question = pose_question(table, target, task=task, weight=weight, predictors=predictors)
         return encode(table, question).at_stake(class_weights, costs)
 
@@ -235,10 +236,8 @@ def _at_stake(training: Training) -> Training:
     """Costs weigh the classes too, but leave the total weight as it is, for rules on sizes."""
     (classes, _, weights), rows = training.targets, training.rows
     stakes, target = training.dataset.stakes, training.dataset.target
-    weights, policy = (
-        weights * stakes.weights_for(target)[classes],
-        Policy(stakes.matrix_for(target)),
-    )
+    weights = weights * stakes.weights_for(target)[classes]
+    policy = Policy(stakes.matrix_for(target))
     if policy.costs is not None:
         emphasised = weights * policy.emphasis[classes]
         weights = emphasised * (weights[rows].sum() / emphasised[rows].sum())

@@ -68,7 +68,8 @@ def in_bins(
         progress.check()
         values = columns.values[column, : size + 1]
         if kind == LEVELS:
-            binned.codes[column], binned.values[column, : size + 1] = columns.codes[column], values
+            binned.codes[column] = columns.codes[column]
+            binned.values[column, : size + 1] = values
             continue
         limits, bin_of_code = bin_limits(columns, column, rows, n_bins, classes)
         bin_of_code.take(columns.codes[column], out=binned.codes[column], mode="clip")

@@ -88,7 +88,8 @@ class Site:
         if not all(side.any() for side in sides):
             raise InputError(f"Every row here that has {self._name(column)} would go the same way.")
         rows, shares, depth = self.part
-        gaps, larger = ~(sides[0] | sides[1]), int(shares[sides[1]].sum() > shares[sides[0]].sum())
+        gaps = ~(sides[0] | sides[1])
+        larger = int(shares[sides[1]].sum() > shares[sides[0]].sum())
         members = [side | (gaps & (branch == larger)) for branch, side in enumerate(sides)]
         parts = [self.part, *(Part(rows[each], shares[each], depth + 1) for each in members)]
         grower = self.learner.with_options(max_depth=0).grower_for(self.training)
@@ -98,7 +99,8 @@ class Site:
         )
         root = nodes[0]
         root["first_child"], root["n_children"], root["first_test"], root["n_tests"] = 1, 2, 0, 1
-        root["gap_branch"], root["gap_rows"] = larger, shares[gaps].sum()
+        root["gap_branch"] = larger
+        root["gap_rows"] = shares[gaps].sum()
         tests = np.array([(column, kind, 0, len(entries), False, 0, 0, 0)], TEST)
         arrays = TreeArrays(nodes, values, class_rows, tests, np.array(entries, ENTRY))
         return _marked(Tree.gather(arrays, leaves[0].is_regression, leaves[0].policy))

@@ -83,7 +83,8 @@ class C45(TreeLearner):
 
     def readable(self, tree: Tree, training: Training) -> Tree:
         """Move each threshold down to a value that a training row has."""
-        columns, entries = training.dataset.columns, tree.arrays.entries.copy()
+        columns = training.dataset.columns
+        entries = tree.arrays.entries.copy()
         tests = tree.arrays.tests[tree.arrays.tests["kind"] == THRESHOLDS]
         for column in np.unique(tests["column"]):
             training.progress.check()
@@ -97,7 +98,8 @@ class C45(TreeLearner):
 
 
 def _column_facts(training: Training) -> Array:
-    columns, rows = training.dataset.columns, training.rows.astype(np.intp)
+    columns = training.dataset.columns
+    rows = training.rows.astype(np.intp)
     facts = np.zeros(len(columns.facts), CANDIDATE)
     many = columns.facts["size"] >= _MANY_LEVELS_PER_ROW * len(rows)
     many &= columns.facts["kind"] == LEVELS
@@ -111,7 +113,8 @@ def _column_facts(training: Training) -> Array:
             columns.values[column, highest] / 1000 - columns.values[column, codes.min()] / 1000
         )
         facts["tolerance"][column] = tolerance = np.fmin(_SAME_VALUE, thousandth)
-        values, reach = columns.values[column, : columns.facts["size"][column]], 0
+        values = columns.values[column, : columns.facts["size"][column]]
+        reach = 0
         while np.count_nonzero(values[: -reach - 1] + tolerance >= values[reach + 1 :]):
             reach = 2 * reach + 1
         facts["reach"][column] = reach

@@ -65,7 +65,8 @@ class DecisionList(SearchingLearner):
         search = ListSearch(training, part, self.rule_price, self.min_leaf, self.weights_are_counts)
         most = len(part.rows) if self.max_depth is None else self.max_depth - part.depth
         rules, ending = search.run(self.beam, most, deadline)
-        sketch, rest = Sketch(training, part), 0
+        sketch = Sketch(training, part)
+        rest = 0
         for rule in search.pruned(rules):
             leaf, rest = sketch.split(rest, rule.column, search.holds(rule), is_rule=True)
             sketch.stops[leaf] = Stop.RULE

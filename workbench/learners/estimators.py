@@ -66,11 +66,13 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return self.learner or CART()
 
     def _fit(self, frame: pd.DataFrame, answers: Any, name: str, weights: Any, task: Task) -> None:
-        learner, predictors = self._learner(), list(frame.columns)
+        learner = self._learner()
+        predictors = list(frame.columns)
         if reason := learner.cannot_predict(Goal(name, task)):
             raise InputError(reason)
         check_consistent_length(frame, answers, weights)
-        target, weight = _unused(name, frame), None
+        target = _unused(name, frame)
+        weight = None
         frame[target] = answers
         if weights is not None:
             weight = _unused("sample_weight", frame)
@@ -94,7 +96,8 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """Predicts classes with `learner`, CART by default, from every column that it is given."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        frame, labels = self._frame(X, reset=True), _checked_target(y, None)
+        frame = self._frame(X, reset=True)
+        labels = _checked_target(y, None)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         weights = _checked_weights(sample_weight, labels)
@@ -119,7 +122,8 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     """Predicts a number with `learner`, CART by default, from every column that it is given."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        frame, numbers = self._frame(X, reset=True), _checked_target(y, np.float64)
+        frame = self._frame(X, reset=True)
+        numbers = _checked_target(y, np.float64)
         if len(numbers) == 1:
             raise InputError("A tree cannot learn from 1 sample.")
         weights = _checked_weights(sample_weight, numbers)

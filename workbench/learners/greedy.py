@@ -93,9 +93,8 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
     def learn(self, training: Training) -> Tree:
         if self.prune == "reduced-error":
             parts = self.validation_for(training)
-            tree = by_validation(tally_on(self.full_tree(parts.growing), parts.judging))[0].at(
-                _ALL_CUTS
-            )
+            ladder, _ = by_validation(tally_on(self.full_tree(parts.growing), parts.judging))
+            tree = ladder.at(_ALL_CUTS)
         else:
             tree = self.completed(self._pruned(training), training)
         return merged(tree, self.criterion) if self.merge or self.prune == "merge" else tree

@@ -105,7 +105,8 @@ class Grower:
             if self.candidates is None
             else self.candidates[only].copy()
         )
-        has_many_levels, facts["many_levels"] = facts["many_levels"].copy(), False
+        has_many_levels = facts["many_levels"].copy()
+        facts["many_levels"] = False
         rules = {**self.rules, "max_depth": part.depth + 1, "min_split": 0, "surrogates": 0}
         rules["significance"] = 1
         alone = replace(
@@ -141,13 +142,15 @@ class Grower:
         most_levels = int(facts["size"][facts["kind"] == LEVELS].max(initial=self.most_bins))
         widest = max(min(most_levels, len(rows)), self.most_bins) + 2
         search, levels = self._scratch(len(rows), max(most_levels + 1, layout.MOST_BUCKETS), widest)
-        root, room = len(template) if template else 0, 1
+        root = len(template) if template else 0
+        room = 1
         while True:
             tree = self._empty_tree(len(rows), widest, room, template)
             work = self._work(rows, len(tree.nodes), widest, room, defer)
             work.shares[: len(rows)] = shares
             first = work.tasks[0]
-            first["node"], first["template"] = root, 0 if template else -1
+            first["node"] = root
+            first["template"] = 0 if template else -1
             first["end"] = first["top"] = len(rows)
             tree.nodes["depth"][root] = depth
             used = (
@@ -165,7 +168,8 @@ class Grower:
 
     def _empty_tree(self, n_rows: int, widest: int, room: int, template: Tree | None) -> TreeArrays:
         """Roomy, since pages that are never written take no memory."""
-        width, tests = max(self.n_classes, 1), 1 + int(self.rules.get("surrogates", 0))
+        width = max(self.n_classes, 1)
+        tests = 1 + int(self.rules.get("surrogates", 0))
         n_nodes = min(2 * n_rows, _FIRST_TREE_CELLS // width, self.likely_nodes) + 2 * widest
         n_nodes = room * (n_nodes + (4 * len(template) if template else 0))
         n_entries = tests * (min(widest, 6) * n_nodes // 2 + widest)

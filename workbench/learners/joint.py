@@ -48,8 +48,11 @@ class Stack:
 
     @classmethod
     def of(cls, plain: Training, scale: str, criterion: str) -> Stack:
-        dataset, rows, layers = plain.dataset, plain.rows, list[tuple[np.ndarray, Floats]]()
-        impurities, is_even = _impurities(plain), is_evened(plain, scale)
+        dataset = plain.dataset
+        rows = plain.rows
+        layers = list[tuple[np.ndarray, Floats]]()
+        impurities = _impurities(plain)
+        is_even = is_evened(plain, scale)
         n_classes, total = 0, 0.0
         for (target, (classes, numbers, _)), impurity in zip(
             dataset.all_targets, impurities, strict=True
@@ -58,7 +61,8 @@ class Stack:
             if target.classes:
                 layers.append((classes + n_classes, np.full(len(classes), weight)))
             else:
-                low, span = numbers[rows].min(), np.ptp(numbers[rows])
+                low = numbers[rows].min()
+                span = np.ptp(numbers[rows])
                 # Within a quarter of a half, so that no row of the stack is weightless.
                 height = 0.25 + 0.5 * (numbers - low) / (span or 1)
                 weight *= np.sqrt(2) * span or 1e-9 * (total or 1)
@@ -126,7 +130,8 @@ def for_each_target(tree: Tree, training: Training, criterion: str = "gini") -> 
     leaves = np.concatenate([batch["node"] for batch in ends]).astype(np.intp)
     weights = training.targets.weights[rows]
     for target, (classes, numbers, _) in training.dataset.all_targets:
-        nodes, width = tree.nodes.copy(), len(target.classes) or 1
+        nodes = tree.nodes.copy()
+        width = len(target.classes) or 1
         cells = leaves * width + classes[rows]
         values, class_rows = (
             tree.subtree_sums(np.bincount(cells, x, len(tree) * width).reshape(-1, width))
@@ -158,7 +163,8 @@ def _moments(
 
 
 def _impurities(training: Training) -> list[float]:
-    weights, found = training.targets.weights[training.rows], []
+    weights = training.targets.weights[training.rows]
+    found = []
     for target, (classes, numbers, _) in training.dataset.all_targets:
         if target.classes:
             shares = np.bincount(classes[training.rows], weights) / weights.sum()

@@ -46,7 +46,8 @@ class ListSearch:
     def __init__(
         self, training: Training, part: Part, price: float, min_leaf: int, are_counts: bool
     ) -> None:
-        self._progress, self._n_rows = training.progress, len(part.rows)
+        self._progress = training.progress
+        self._n_rows = len(part.rows)
         columns, labels = training.dataset.columns, training.targets.classes
         columns = in_bins(columns, part.rows, MOST_CUTS + 1, training.progress, labels)
         self._columns = columns._replace(codes=columns.codes.take(part.rows, axis=1))
@@ -56,7 +57,8 @@ class ListSearch:
         weights = weights if are_counts else weights * (weights.sum() / (weights @ weights))
         self._sizes = weights if are_counts else np.ones(len(weights))
         self._targets = Targets(classes.astype(np.uint32), self._sizes, weights)
-        self._width, counts = len(present) + 1, np.arange(self._n_rows + 2)
+        self._width = len(present) + 1
+        counts = np.arange(self._n_rows + 2)
         self._terms = np.array([(price, min_leaf, _CLASS_PRICE, 0)], TERMS)
         self._logs = counts * np.log2(np.maximum(counts, 1))
 
@@ -64,7 +66,8 @@ class ListSearch:
         """The best list, and why it ends."""
         everyone = np.arange(self._n_rows, dtype=np.uint32)
         best = _Draft((), everyone, 0.0, self._bits(self._counts(everyone, everyone * 0, 1))[0])
-        beam, is_large = [best], self._columns.codes.size > _CELLS_WORTH_THREADS
+        beam = [best]
+        is_large = self._columns.codes.size > _CELLS_WORTH_THREADS
         for count in range(most_rules):
             if time.monotonic() > deadline:
                 return best.rules, Stop.OUT_OF_TIME
@@ -82,7 +85,8 @@ class ListSearch:
 
     def pruned(self, rules: Sequence[Rule]) -> list[Rule]:
         """From the last up, drops each rule whose rows do as well under the later ones."""
-        rules, everyone = list(rules), np.arange(self._n_rows, dtype=np.uint32)
+        rules = list(rules)
+        everyone = np.arange(self._n_rows, dtype=np.uint32)
         places = self._first_to_hold(rules, everyone, 0)
         counts = self._counts(everyone, places, len(rules) + 1)
         for index in reversed(range(len(rules))):
@@ -119,7 +123,8 @@ class ListSearch:
 
     def _extended(self, draft: _Draft) -> list[_Draft]:
         rows = draft.rows[~self.holds(draft.rules[-1], draft.rows)] if draft.rules else draft.rows
-        n_codes, found = int(self._columns.facts["size"].max()) + 1, np.zeros(len(DOUBTS), RULE)
+        n_codes = int(self._columns.facts["size"].max()) + 1
+        found = np.zeros(len(DOUBTS), RULE)
         found["doubt"] = DOUBTS
         bench = Bench(
             self._terms.copy(),

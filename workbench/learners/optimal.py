@@ -71,10 +71,12 @@ class OptimalTree(SearchingLearner):
         if np.any(weights % 1) or weights.sum() > _ALL_WEIGHT:
             weights = np.round(weights * (_ALL_WEIGHT / weights.sum()))
         price = min(self.leaf_price, len(weights)) * weights.sum() / part.shares.sum()
-        classes, orders = training.targets.classes[part.rows], Orders.of(training, part.rows)
+        classes = training.targets.classes[part.rows]
+        orders = Orders.of(training, part.rows)
         best, cost = self._greedy(training, part, weights, price)
         search = OptimalSearch(orders, classes, weights, price, training.progress)
-        everyone, found = np.ones(len(weights), np.bool_), Answer(cost, is_found=False)
+        everyone = np.ones(len(weights), np.bool_)
+        found = Answer(cost, is_found=False)
         clock = threading.Timer(self.time_limit, search.stop_flag.fill, [1])
         clock.start()
         try:
@@ -89,7 +91,8 @@ class OptimalTree(SearchingLearner):
             clock.join()
         training.progress.check()
         ending = Stop.OPTIMAL if orders.is_complete else Stop.BEST_TRIED
-        ending, search.stop_flag[0] = Stop.OUT_OF_TIME if search.stop_flag[0] else ending, 0
+        ending = Stop.OUT_OF_TIME if search.stop_flag[0] else ending
+        search.stop_flag[0] = 0
         if found.is_found:
             search.draw(sketch := Sketch(training, part), found, everyone)
             return sketch.tree(ending)

@@ -51,7 +51,9 @@ class OptimalSearch:
     def __init__(
         self, orders: Orders, classes: Array, weights: Array, price: float, progress: Progress
     ) -> None:
-        self._orders, self._price, self._progress = orders, float(price), progress
+        self._orders = orders
+        self._price = float(price)
+        self._progress = progress
         self.stop_flag = np.zeros(1, np.int32)
         present, classes = np.unique(classes, return_inverse=True)
         self._ground = Ground(
@@ -71,7 +73,8 @@ class OptimalSearch:
         if depth <= _KERNEL_DEPTH:
             return self._shallow(members, depth, limit)[0]
         best, n_open = self._shallow(members, 0, limit)
-        cuts, picks = self._own.room[1].cuts[:n_open].copy(), np.empty((_CUTS_A_ROUND, 2), np.int64)
+        cuts = self._own.room[1].cuts[:n_open].copy()
+        picks = np.empty((_CUTS_A_ROUND, 2), np.int64)
         # A round's cuts do not learn from each other, so threads cannot change the outcome.
         side_by_side = depth == _KERNEL_DEPTH + 1 and self._orders.ranks.size > _CELLS_WORTH_THREADS
         while n_open and not self.stop_flag[0]:
@@ -100,7 +103,10 @@ class OptimalSearch:
         self, members: Mask, depth: int, best: float, cuts: Array, crew: Crew, pick: list[int]
     ) -> tuple[Answer | None, dict[tuple[int, bytes], Answer]]:
         """It learns each side's cost as far as that can rule out the cuts within its reach."""
-        cut, reach, sides, met = cuts[pick[0]], pick[1], [], {}
+        cut = cuts[pick[0]]
+        reach = pick[1]
+        sides = []
+        met = {}
         order, rank = int(cut["order"]), int(cut["rank"])
         is_low = self._orders.ranks[order] <= rank
         for own, other, rows in (("low", "high", is_low), ("high", "low", ~is_low)):

@@ -75,7 +75,8 @@ def _chains(count: int) -> list[Array]:
     waiting = dict.fromkeys(frozenset(x) for size in sizes for x in combinations(everyone, size))
     tables: list[Array] = []
     while waiting or not tables:
-        table, group = np.zeros(count, np.intp), frozenset[int]()
+        table = np.zeros(count, np.intp)
+        group = frozenset[int]()
         while wider := next((each for each in waiting if each > group), None):
             del waiting[wider], waiting[everyone - wider]
             table[list(everyone - wider)] += 1

@@ -74,7 +74,8 @@ def by_validation(tally: Tally) -> tuple[Ladder, Floats]:
     With it comes what each split saves on the tallied rows, once those below it are pruned.
     A split that no row reaches saves nothing, and so is cut.
     """
-    tree, slack = tally.tree, 1e-12 * tally.at_root("errors")
+    tree = tally.tree
+    slack = 1e-12 * tally.at_root("errors")
     useless, savings = _weigh(tree, tally.savings("errors"), slack)
     turns = np.cumsum((useless & tree.is_split)[::-1])[::-1]
     return Ladder.of(tree, np.where(useless, turns, np.inf)), savings

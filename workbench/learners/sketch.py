@@ -35,9 +35,11 @@ class Sketch:
 
         Where no row has a gap, one will take the larger branch, or fail a rule.
         """
-        columns, members = self._training.dataset.columns, self._members[node]
+        columns = self._training.dataset.columns
+        members = self._members[node]
         values = values_at(columns, column, self._part.rows)
-        sides, kind = [members & chosen, members & ~chosen], int(columns.facts["kind"][column])
+        sides = [members & chosen, members & ~chosen]
+        kind = int(columns.facts["kind"][column])
         known = [values[side & ~np.isnan(values)] for side in sides]
         # Low values come first, and a branch of nothing but gaps last.
         is_swapped = bool(known[1].min(initial=np.inf) < known[0].min(initial=np.inf))
@@ -55,18 +57,22 @@ class Sketch:
             )
         )
         self._splits.append((node, int(gap_branch)))
-        self._members[node], count = members[:0], len(self._members)
+        self._members[node] = members[:0]
+        count = len(self._members)
         self._members += sides
         return count + is_swapped, count + 1 - is_swapped
 
     def tree(self, usual_stop: Stop) -> Tree:
         nodes = np.zeros(len(self._members), NODE)
         nodes["stop"] = [self.stops.get(node, usual_stop) for node in range(len(nodes))]
-        tests, entries = np.zeros(len(self._tests), TEST), list[tuple[float, int]]()
+        tests = np.zeros(len(self._tests), TEST)
+        entries = list[tuple[float, int]]()
         for index, (node, gap_branch) in enumerate(self._splits):
             column, kind, own, lists_gaps = self._tests[index]
-            facts, start = nodes[node], len(entries)
-            facts["n_children"], facts["first_child"] = 2, 2 * index + 1
+            facts = nodes[node]
+            start = len(entries)
+            facts["n_children"] = 2
+            facts["first_child"] = 2 * index + 1
             facts["first_test"], facts["gap_branch"] = index, gap_branch
             entries += own
             tests[index] = column, kind, start, len(entries), lists_gaps, 0, 0, 0
@@ -82,7 +88,8 @@ def _entries(
         return sorted((key, b) for b, side in enumerate((first, second)) for key in np.unique(side))
     if not len(second):
         return [(np.inf, 0)]
-    low, high = first.max(keepdims=True), second.min(keepdims=True)
+    low = first.max(keepdims=True)
+    high = second.min(keepdims=True)
     middle = np.where(low / 2 + high / 2 < high, low / 2 + high / 2, low)
     shorten(middle, low, high, kind)
     return [(middle[0], 0), (np.inf, 1)]

@@ -37,7 +37,8 @@ class Validation:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        count, target = len(self.judging.rows), self.growing.dataset.target
+        count = len(self.judging.rows)
+        target = self.growing.dataset.target
         texts = [
             f"Only {counted(count, 'validation row')} judged the pruning, so it is largely luck, "
             "and cuts every split that none of them reaches."

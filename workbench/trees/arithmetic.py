@@ -20,8 +20,10 @@ def score_text(model: Model, value: float) -> str:
 
 
 def worked_out(model: Model, node: int) -> list[str]:
-    tree, name = model.tree, criterion_name(model)
-    total, impurity = amount(tree.nodes["weight"][node]), tree.nodes["impurity"][node]
+    tree = model.tree
+    name = criterion_name(model)
+    total = amount(tree.nodes["weight"][node])
+    impurity = tree.nodes["impurity"][node]
     weights = tree.arrays.values[node]
     shares = [f"{amount(weight)}/{total}" for weight in weights[weights > 0]]
     squares = score_text(model, impurity * tree.nodes["weight"][node])

@@ -30,7 +30,8 @@ class Condition:
         levels = other.levels
         if self.levels is not None and levels is not None:
             levels = tuple(sorted(set(self.levels) & set(levels)))
-        low, high = max(self.low, other.low), min(self.high, other.high)
+        low = max(self.low, other.low)
+        high = min(self.high, other.high)
         is_gap, or_gap = self.is_gap or other.is_gap, self.or_gap and other.or_gap
         return Condition(self.column, low, high, levels, is_gap, or_gap)
 

@@ -17,7 +17,8 @@ from workbench.trees.kernels.steps import add_rows
 from workbench.trees.members import Batch, Member
 from workbench.trees.policy import Policy
 
-_MOST_CELLS_A_BATCH, _FEWEST_ROWS_A_BATCH = 1 << 20, 1_000
+_MOST_CELLS_A_BATCH = 1 << 20
+_FEWEST_ROWS_A_BATCH = 1_000
 
 
 class Rule(StrEnum):
@@ -74,7 +75,8 @@ class Poll:
 
     def __init__(self, batch: Batch, start: Floats) -> None:
         self.batch, self.n_heard = batch, 0
-        self._totals, self._weight = np.tile(start, (len(batch.rows), 1)), 0.0
+        self._totals = np.tile(start, (len(batch.rows), 1))
+        self._weight = 0.0
         self._numbers: list[tuple[Floats, float]] = []
 
     def hear(self, committee: Committee, progress: Progress | None = None) -> Poll:

@@ -38,7 +38,8 @@ def raised_from(old: Tree, new: Tree) -> NDArray[np.intp]:
     for node in np.flatnonzero(new.is_split).tolist():
         if found[node] < 0:
             continue
-        conditions, origin = child_conditions(new, node), _origin(old, int(found[node]), new, node)
+        conditions = child_conditions(new, node)
+        origin = _origin(old, int(found[node]), new, node)
         if origin >= 0:
             known = dict(zip(child_conditions(old, origin), old.children(origin), strict=True))
             found[node] = origin
@@ -50,7 +51,8 @@ def raised_from(old: Tree, new: Tree) -> NDArray[np.intp]:
 
 def _origin(old: Tree, top: int, new: Tree, node: int) -> int:
     """The nearest split from `top` down that asks the same, the heavier branches first."""
-    waiting, wanted = [top], set(child_conditions(new, node))
+    waiting = [top]
+    wanted = set(child_conditions(new, node))
     for each in waiting:
         if old.asked[each] == new.asked[node] and (
             len(old.children(each)) > 2 or wanted & set(child_conditions(old, each))

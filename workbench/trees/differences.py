@@ -98,7 +98,8 @@ def _branches(model: Model, node: int) -> list[_Branch]:
                 if condition.levels is None
                 else frozenset(names[each] for each in condition.levels)
             )
-            before, reached = reached, reached + model.tree.nodes["rows"][child]
+            before = reached
+            reached += model.tree.nodes["rows"][child]
             branches.append(_Branch(child, condition, levels, before, reached))
     return branches
 

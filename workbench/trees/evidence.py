@@ -48,7 +48,8 @@ class Evidence:
     @classmethod
     def of(cls, model: Model, data: Table | pd.DataFrame) -> Evidence:
         """For raw rows, such as a test file's. Those without a known target are left out."""
-        frame, target = model.prepared(data), model.target
+        frame = model.prepared(data)
+        target = model.target
         if target.name not in frame:
             raise InputError(f"The rows lack the target, {quoted(target.name)}.")
         kind = Kind.NOMINAL if target.classes else Kind.NUMERIC
@@ -57,7 +58,8 @@ class Evidence:
         )[0].values[0]
         if not (known := ~np.isnan(answers)).any():
             raise InputError(f"No row has a value of {quoted(target.name)} that the tree knows.")
-        answers, zeros = answers[known], np.zeros(np.count_nonzero(known))
+        answers = answers[known]
+        zeros = np.zeros(np.count_nonzero(known))
         classes, numbers = (answers, zeros) if target.classes else (zeros, answers)
         return cls(
             model,
@@ -82,7 +84,8 @@ class Evidence:
 
     def rows_of(self, node: int) -> tuple[Rows, NDArray[np.float64]]:
         """The rows that reach a node, in order, and how much of each does."""
-        (found, places), first = self._arrivals, self.tree.preorder[node]
+        found, places = self._arrivals
+        first = self.tree.preorder[node]
         found = found[slice(*places.searchsorted([first, first + self.tree.sizes[node]]))]
         rows, which = np.unique(found["row"], return_inverse=True)
         return rows.astype(np.uint32), np.bincount(which, found["share"]).astype(np.float64)
@@ -98,7 +101,8 @@ class Evidence:
     @cached_property
     def errors(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """For each node, its rows, and the tree's error rate or RMSE on them (NaN if none)."""
-        found, tree = self._arrivals[0], self.tree
+        found = self._arrivals[0]
+        tree = self.tree
         # A blended row has one answer, wherever its parts went.
         rows_met, which = np.unique(found["row"], return_inverse=True)
         answers = answers_for(tree, self.columns, rows_met.astype(np.uint32))
@@ -113,14 +117,12 @@ class Evidence:
     def histogram(self, node: int) -> SplitHistogram:
         """Of the column that splits a node, over the node's rows."""
         conditions = [each for each in child_conditions(self.tree, node) if not each.is_gap]
-        column, (rows, shares) = conditions[0].column, self.rows_of(node)
+        column = conditions[0].column
+        rows, shares = self.rows_of(node)
         values = values_at(self.columns, column, rows)
         known = ~np.isnan(values)
-        rows, weights, values = (
-            rows[known],
-            (shares * self.targets.weights[rows])[known],
-            values[known],
-        )
+        weights = (shares * self.targets.weights[rows])[known]
+        rows, values = rows[known], values[known]
         if conditions[0].levels is None:
             bars, n_bars, cuts = number_bars(values, [each.high for each in conditions[:-1]])
         else:

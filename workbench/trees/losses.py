@@ -51,7 +51,8 @@ class Tally:
         width = len(_POWERS) if tree.is_regression else tree.shares.shape[1]
         sums = np.zeros((len(tree), width))
         for batch in arrivals(tree, columns, rows, progress):
-            found, nodes = rows[batch["row"]], batch["node"].astype(np.intp)
+            found = rows[batch["row"]]
+            nodes = batch["node"].astype(np.intp)
             amounts = targets.weights[found] * batch["share"]
             if not tree.is_regression:
                 np.add.at(sums.reshape(-1), nodes * width + targets.classes[found], amounts)
@@ -70,7 +71,8 @@ class Tally:
             means = _standardised(tree, sums[:, 0])
             squares = means**2 + nodes["impurity"] / _unit(tree) ** 2
             sums = (means[:, None] ** _POWERS) * nodes["weight"][:, None]
-            sums[:, 2], sums[:, 3:] = squares * nodes["weight"], np.nan
+            sums[:, 2] = squares * nodes["weight"]
+            sums[:, 3:] = np.nan
         return cls(tree, sums, round(nodes["rows"][0]))
 
     @cached_property
@@ -95,14 +97,17 @@ class Tally:
 
     def savings(self, cost: str, power: int = 1) -> Floats:
         """How much each split lowers that sum. Rows at an empty branch keep the node's answer."""
-        parents, children = self.tree.nodes["parent"][1:], np.arange(1, len(self.tree))
+        parents = self.tree.nodes["parent"][1:]
+        children = np.arange(1, len(self.tree))
         before, after = (self._losses(slice(1, None), x, cost, power) for x in (parents, children))
         return np.bincount(parents, before - after, len(self.tree)).astype(np.float64)
 
     def _losses(self, nodes: slice, answering: NDArray[np.intp], cost: str, power: int) -> Floats:
-        tree, sums = self.tree, self.sums[nodes]
+        tree = self.tree
+        sums = self.sums[nodes]
         if tree.is_regression:
-            order, answers = 2 * power, -_standardised(tree, tree.shares[answering, 0])
+            order = 2 * power
+            answers = -_standardised(tree, tree.shares[answering, 0])
             terms = (comb(order, k) * sums[:, k] * answers ** (order - k) for k in range(order + 1))
             return np.asarray(sum(terms) * np.float64(_unit(tree)) ** order)
         if cost == "errors":

@@ -45,15 +45,18 @@ class Member:
 
     def __init__(self, tree: Tree) -> None:
         self.is_regression, self.policy = tree.is_regression, tree.policy
-        self.n_nodes, self.n_leaves = len(tree), tree.n_leaves
+        self.n_nodes = len(tree)
+        self.n_leaves = tree.n_leaves
         self._has_levels = bool((tree.arrays.tests["kind"] == GROUPS).any())
-        self._steps, self._depth = np.empty(len(tree), STEP), tree.depth
+        self._steps = np.empty(len(tree), STEP)
+        self._depth = tree.depth
         self._has_steps = write_steps(tree.arrays, self._steps)
         self._whole: Tree | None = Tree(tree.arrays, tree.is_regression, tree.policy)
         self._packed, self._values = {}, tree.arrays.values
         if self._has_steps and len(tree) >= _FEWEST_NODES_TO_PACK:
             self._gains = _gains_by_column(tree)
-            self._whole, self._packed = None, _packed(tree.arrays)
+            self._whole = None
+            self._packed = _packed(tree.arrays)
             self._values = _narrowed(tree.arrays.values)
 
     @cached_property

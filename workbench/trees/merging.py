@@ -10,7 +10,8 @@ from workbench.trees.tree import Tree
 
 def unanimous(tree: Tree, cuts: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
     """The nodes whose leaves all give their own answer, once the `cuts` are made."""
-    answers, parents = _answers(tree), tree.nodes["parent"][1:]
+    answers = _answers(tree)
+    parents = tree.nodes["parent"][1:]
     dissents = np.bincount(parents, answers[1:] != answers[parents], len(tree))
     dissents[~tree.standing(cuts)] = 0
     return np.asarray(tree.subtree_sums(dissents[:, None])[:, 0] == 0)
@@ -33,9 +34,11 @@ def _answers(tree: Tree) -> NDArray[np.generic]:
 
 
 def _merge_children(tree: Tree, arrays: TreeArrays, node: int, criterion: int) -> None:
-    children, facts = tree.children(node), arrays.nodes[node]
+    children = tree.children(node)
+    facts = arrays.nodes[node]
     test = arrays.tests[tree.nodes["first_test"][node]]
-    entries, is_range = arrays.entries[test["start"] : test["end"]], test["kind"] == THRESHOLDS
+    entries = arrays.entries[test["start"] : test["end"]]
+    is_range = test["kind"] == THRESHOLDS
     groups = _like_children(tree, children, entries["branch"].tolist(), is_range)
     if not 1 < len(groups) < len(children):
         return
@@ -46,8 +49,10 @@ def _merge_children(tree: Tree, arrays: TreeArrays, node: int, criterion: int) -
     entries["branch"] = branch_of[entries["branch"]]
     if is_range:
         ends = entries[np.diff(entries["branch"], append=len(children)) != 0]
-        entries[: len(ends)], test["end"] = ends, test["start"] + len(ends)
-    facts["n_children"], test["df"] = len(groups), 0
+        entries[: len(ends)] = ends
+        test["end"] = test["start"] + len(ends)
+    facts["n_children"] = len(groups)
+    test["df"] = 0
     if facts["gap_branch"] >= 0:
         facts["gap_branch"] = branch_of[facts["gap_branch"]]
 
@@ -75,7 +80,10 @@ def _pool(tree: Tree, arrays: TreeArrays, group: list[int], place: int, criterio
     weights = arrays.values[place] = tree.arrays.values[group].sum(axis=0)
     arrays.class_rows[place] = tree.arrays.class_rows[group].sum(axis=0)
     if len(group) > 1:
-        facts, total = arrays.nodes[place], weights.sum()
-        facts["rows"], facts["weight"] = tree.nodes["rows"][group].sum(), total
+        facts = arrays.nodes[place]
+        total = weights.sum()
+        facts["rows"] = tree.nodes["rows"][group].sum()
+        facts["weight"] = total
         impurities_of(criterion, weights[None], np.zeros(0), impurity := np.empty(1))
-        facts["impurity"], facts["stop"] = impurity[0], Stop.MERGED
+        facts["impurity"] = impurity[0]
+        facts["stop"] = Stop.MERGED

@@ -94,9 +94,12 @@ class Model:
         """One of its trees as a model. One of boosting gives a step, in log-odds for classes."""
         if not -len(self.trees) <= index < len(self.trees):
             raise InputError(f"Its trees are numbered from 0 to {len(self.trees) - 1:,}.")
-        tree, target, committee = self.trees[index], self.target, self.committee
+        tree = self.trees[index]
+        target = self.target
+        committee = self.committee
         if committee and committee.rule is Rule.SUM:
-            names, index = target.class_names, index % len(self.trees)
+            names = target.class_names
+            index %= len(self.trees)
             subject = (
                 f"log-odds of {names[index % len(names) if len(names) > 2 else 1]}"
                 if names
@@ -124,7 +127,8 @@ class Model:
     def size_words(self) -> str:
         if self.committee:
             return counted(len(self.trees), "tree")
-        leaves, ending = counted(self.n_leaves, "leaf", "leaves"), self.tree.search_ending
+        leaves = counted(self.n_leaves, "leaf", "leaves")
+        ending = self.tree.search_ending
         return leaves + {None: "", Stop.OPTIMAL: ", proved optimal"}.get(ending, ", best found")
 
     @property
@@ -206,7 +210,8 @@ class Model:
         """The root node, with its children nested in it. An ensemble lists its trees' roots."""
         if committee := self.committee:
             roots = [self.member(index).to_dict() for index in range(len(self.trees))]
-            rule, start = str(committee.rule), committee.start.tolist()
+            rule = str(committee.rule)
+            start = committee.start.tolist()
             return {
                 "rule": rule,
                 "start": start,

@@ -21,7 +21,8 @@ def as_nested_dict(
         for whole, part in zip(described, _describe_nodes(own, its_target), strict=True):
             whole.setdefault("targets", {})[its_target.name] = part
     for node in tree.is_split.nonzero()[0].tolist():
-        split, branches = described[node], all_branches(tree, node, predictors)
+        split = described[node]
+        branches = all_branches(tree, node, predictors)
         split |= _describe_test([condition for _, condition in branches], predictors)
         split["missing_rows"] = _plain(tree.nodes["gap_rows"][node])
         first, count = tree.nodes["first_test"][node], tree.nodes["n_tests"][node]

@@ -23,7 +23,8 @@ class Path:
 
 def path_of(model: Model, values: NDArray[np.float64]) -> Path:
     """`values` has a number or level for each predictor, and NaN where it is missing."""
-    tree, count = model.tree, len(values)
+    tree = model.tree
+    count = len(values)
     columns = Columns(
         np.zeros((count, 1), np.uint32), np.array(values[:, None]), np.zeros(count, COLUMN)
     )

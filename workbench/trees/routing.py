@@ -40,7 +40,8 @@ def answers_for(
     """(row, class) probabilities; in regression one column, the prediction."""
     answers = np.empty((len(rows), tree.shares.shape[1]))
     for batch in arrivals(tree, columns, rows, progress):
-        first, end = batch["row"][0], batch["row"][-1] + 1
+        first = batch["row"][0]
+        end = batch["row"][-1] + 1
         found = tree.shares.take(batch["node"], axis=0)
         if len(batch) > end - first:
             starts = np.searchsorted(batch["row"], np.arange(first, end))

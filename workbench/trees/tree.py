@@ -60,14 +60,11 @@ class Tree:
         source = TreeArrays(*map(_read_only, loose))
         n_tests, n_entries = count_tests(source, order)
         values, class_rows = (np.empty((len(order), loose.values.shape[1])) for _ in range(2))
-        nodes, tests, entries = (
-            np.empty(len(order), NODE),
-            np.empty(n_tests, TEST),
-            np.empty(n_entries, ENTRY),
-        )
-        copy_in_order(
-            source, order, arrays := TreeArrays(nodes, values, class_rows, tests, entries)
-        )
+        nodes = np.empty(len(order), NODE)
+        tests = np.empty(n_tests, TEST)
+        entries = np.empty(n_entries, ENTRY)
+        arrays = TreeArrays(nodes, values, class_rows, tests, entries)
+        copy_in_order(source, order, arrays)
         return cls(arrays, is_regression, policy)
 
     def __len__(self) -> int:
@@ -150,7 +147,8 @@ class Tree:
 
         In a list, they put the rule first.
         """
-        splits, mirrored = np.flatnonzero(self.nodes["n_children"] == 2), np.zeros(len(self), bool)
+        splits = np.flatnonzero(self.nodes["n_children"] == 2)
+        mirrored = np.zeros(len(self), bool)
         tests = self.arrays.tests[self.nodes["first_test"][splits]]
         is_last = self.arrays.entries["branch"][tests["start"]] == 1
         is_rule = self.nodes["stop"][self.nodes["first_child"][splits] + 1] == Stop.RULE
@@ -170,7 +168,8 @@ class Tree:
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""
-        path, parents = [node], self.nodes["parent"]
+        path = [node]
+        parents = self.nodes["parent"]
         while path[-1]:
             path.append(int(parents[path[-1]]))
         return path[::-1]

@@ -45,7 +45,8 @@ def run(chosen: Namespace) -> None:
         comparison = _run_comparison(read(chosen, progress), chosen, testing, progress)
     if not comparison.grown:
         raise InputError(str(comparison.results[-1].refusal))
-    table, conclusion = comparison.dataset.table, verdict(comparison)
+    table = comparison.dataset.table
+    conclusion = verdict(comparison)
     names = list(comparison.baseline.per_target)
     warnings = warnings_about(table, question_from(table, chosen, names))
     notices = [*map(str, (*table.notices, *table.recipe, *comparison.baseline.notices, *warnings))]
@@ -72,7 +73,8 @@ def _print_comparison(
     from workbench.evaluation.measures import results_table
     from workbench.export.text_report import text_report
 
-    dataset, scores = comparison.dataset, results_table(comparison)
+    dataset = comparison.dataset
+    scores = results_table(comparison)
     sizes = f"{counted(len(dataset.predictors), 'column')} and {counted(dataset.n_rows, 'row')}"
     targets = listed([*map(quoted, comparison.baseline.per_target)])
     say(f"Predicting {targets} from {sizes} of {dataset.table.name}, by {comparison.plan}.")

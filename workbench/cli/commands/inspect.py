@@ -13,7 +13,8 @@ from workbench.data.schema import Task
 def run(chosen: Namespace) -> None:
     with terminal_progress() as progress:
         table = read(chosen, progress)
-        question, profiles = question_from(table, chosen), profile_columns(table, progress)
+        question = question_from(table, chosen)
+        profiles = profile_columns(table, progress)
     notices = [*map(str, (*table.notices, *question.notices, *warnings_about(table, question)))]
     if chosen.json:
         columns = [

@@ -47,7 +47,8 @@ def run(chosen: Namespace) -> None:
         return
     for notice in notices:
         say(notice)
-    targets, rows = listed([*map(quoted, model.per_target)]), counted(dataset.n_rows, "row")
+    targets = listed([*map(quoted, model.per_target)])
+    rows = counted(dataset.n_rows, "row")
     say(f"{model.learner} learnt {targets} from {rows}: {model.size_words}. Saved {chosen.out}.")
 
 

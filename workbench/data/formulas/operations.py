@@ -107,7 +107,8 @@ def _logic(name: str, decider: float, *operands: Value) -> Value:
 
 
 def _choose(test: Value, then: Value, otherwise: Value) -> Value:
-    answer, (then, otherwise) = test.need(Sort.TRUTH, user="if"), _alike("if", then, otherwise)
+    answer = test.need(Sort.TRUTH, user="if")
+    then, otherwise = _alike("if", then, otherwise)
     if then.sort is Sort.TEXT:
         chooser = pa.array(answer == 1, mask=test.gaps)
         return texts(

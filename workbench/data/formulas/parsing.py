@@ -115,7 +115,8 @@ class _Parser:
         return text.lower() if kind in ("sign", "word") else ""
 
     def _operand(self, depth: int) -> None:
-        (kind, text), sign = self._tokens[-1], self._sign()
+        kind, text = self._tokens[-1]
+        sign = self._sign()
         if kind == "stray" or (kind == "sign" and sign not in ("(", "-", "+")):
             raise self._surprise()
         self._tokens.pop()
@@ -126,9 +127,8 @@ class _Parser:
             self._call(sign, depth)
         elif sign in ("-", "+", "not"):
             self.expression(_BINDING["not" if sign == "not" else "negative"], depth + 1)
-            self.program += [Instruction(Op.CALL, "negative" if sign == "-" else sign, 1)] * (
-                sign != "+"
-            )
+            if sign != "+":
+                self.program.append(Instruction(Op.CALL, "negative" if sign == "-" else sign, 1))
         elif kind in ("text", "curly"):
             self.program.append(Instruction(Op.TEXT, text.replace('""', '"')))
         else:

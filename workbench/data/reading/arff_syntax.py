@@ -46,7 +46,8 @@ def parse_attribute(line: str) -> Attribute:
     found = _ATTRIBUTE.fullmatch(line)
     if not found:
         raise InputError(f"{excerpt(line)} is not an attribute with a name and a type")
-    name, declaration = _unquoted(found[1]), found[2]
+    name = _unquoted(found[1])
+    declaration = found[2]
     if declaration.startswith("{") and declaration.endswith("}"):
         levels = dict.fromkeys(_unquoted(word) for word in _words(declaration[1:-1]) if word)
         return Attribute(name, Kind.NOMINAL, tuple(levels))

@@ -37,14 +37,17 @@ def declared_column(attribute: Attribute, text: Texts, lines: list[int]) -> Colu
         return Column(as_strings(text))
     if attribute.kind == Kind.NOMINAL:
         codes = as_numpy(pc.index_in(text, pa.array(attribute.levels, TEXT)).fill_null(-1))
-        fits, column = codes >= 0, Column(nominal(codes, attribute.levels))
+        fits = codes >= 0
+        column = Column(nominal(codes, attribute.levels))
         expected = "one of its declared values"
     elif attribute.kind == Kind.NUMERIC:
-        fits, expected = matches(text, _NUMBER), "a number"
+        fits = matches(text, _NUMBER)
+        expected = "a number"
         column = finite_column(as_numpy(pc.if_else(fits, text, None).cast(pa.float64())))
     else:
         column = _dates(text, attribute.date_format)
-        fits, expected = ~np.isnat(column.values), "a date in its declared format"
+        fits = ~np.isnat(column.values)
+        expected = "a date in its declared format"
     if (wrong := ~fits & as_numpy(text.is_valid())).any():
         row = int(wrong.argmax())
         raise InputError(

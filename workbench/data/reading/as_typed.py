@@ -77,7 +77,8 @@ class TypedFile:
 
     def _as_numbers(self, labels: list[str]) -> list[str]:
         """2.0 is the category 2, but the code 02 is not."""
-        text, decimal = pa.array(labels, TEXT), self.table.habits.decimal or "."
+        text = pa.array(labels, TEXT)
+        decimal = self.table.habits.decimal or "."
         values = parse_numbers(text, np.ones(len(labels), np.intp), decimal, fixed=True).values
         is_code = may_be_codes(text, values) & np.array([x.isdecimal() for x in labels], bool)
         return [

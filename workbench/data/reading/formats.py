@@ -49,7 +49,8 @@ def reader_for(path: Path) -> str:
     if stat.S_ISDIR(status.st_mode):
         raise InputError("It is a folder, not a file.")
     check_bytes(status.st_size)
-    start, suffix = first_bytes(path), path.suffix.lower()
+    start = first_bytes(path)
+    suffix = path.suffix.lower()
     if not start:
         raise InputError("It is empty.")
     for signature, reader in _SIGNATURES.items():

@@ -62,7 +62,8 @@ def build_frame(
 
     def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
         height = contents.n_rows
-        work, large = partial(read, habits=habits), height >= _ROWS_WORTH_THREADS
+        work = partial(read, habits=habits)
+        large = height >= _ROWS_WORTH_THREADS
         parts = map_in_threads(work, bundles(names, height), worthwhile=large)
         typed = {name: column for part in parts for name, column in part.items()}
         return {name: typed[name] for name in names}

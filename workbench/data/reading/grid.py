@@ -170,7 +170,8 @@ def text_of(values: Any) -> Cells:
 
 def number_text(values: Floats) -> Texts:
     """Long whole numbers, such as account numbers, keep their digits rather than an exponent."""
-    text, sizes = pc.call_function("cast", [as_arrow(values)], _TO_TEXT), np.abs(values)
+    text = pc.call_function("cast", [as_arrow(values)], _TO_TEXT)
+    sizes = np.abs(values)
     if not np.count_nonzero(long := sizes >= 1e10):
         return text
     long &= (sizes < 1e16) & (values == np.floor(values))

@@ -27,7 +27,8 @@ def find_units(survey: Survey, header: int) -> Indices:
     if below.tolist() != [header + 1] or survey.usual_fill < 2:
         return below[:0]
     row = survey.rows[position]
-    looks, cells = survey.looks(row), filled(row)
+    looks = survey.looks(row)
+    cells = filled(row)
     worded = Look.VALUE not in looks and (Look.WORDS in looks or set(cells) == {"-"})
     unlabelled = len(cells) == len(looks) - looks.count(Look.BLANK)
     bracketed = all(cell[0] in "([-" for cell in cells)

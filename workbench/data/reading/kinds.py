@@ -140,9 +140,11 @@ def _read_values(
         if kind is None and not _worth_parsing(tally, parse):
             continue
         if candidate == Kind.NUMERIC:
-            parsed, topic = _parse_beside_stored(cells, tally, parse), Topic.NOT_NUMBERS
+            parsed = _parse_beside_stored(cells, tally, parse)
+            topic = Topic.NOT_NUMBERS
         else:
-            parsed, topic = parse(tally.distinct, tally.counts), Topic.NOT_DATES
+            parsed = parse(tally.distinct, tally.counts)
+            topic = Topic.NOT_DATES
         read = ~np.isnan(parsed.values)
         strays = ~read & ~missing
         if kind is None:

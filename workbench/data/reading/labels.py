@@ -26,7 +26,8 @@ def read_words(
     text: Texts, tally: Tally, kind: str | None, dtypes: Dtypes, *, find_markers: bool
 ) -> tuple[Any, list[Finding]]:
     """The column as categories or as text, whichever `kind` says or else suits it."""
-    missing, findings = np.zeros(len(tally.counts), bool), list[Finding]()
+    missing = np.zeros(len(tally.counts), bool)
+    findings = list[Finding]()
     if find_markers:
         missing, findings = _markers(tally)
     if kind is None and _is_prose(tally, ~missing):

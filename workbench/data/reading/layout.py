@@ -38,7 +38,8 @@ def find_table(grid: Grid, header_row: int | None) -> Contents:
         and titles[-1:].tolist() == [start - 1]
         and (joined := with_groups(headings, grid.rows(titles[-1:])[0]))
     ):
-        headings, titles = joined, titles[:-1]
+        headings = joined
+        titles = titles[:-1]
         notices.append(Notice(f"Joined rows {start:,} and {start + 1:,} into one header."))
     notices += _left_out(grid, titles, "title row")
     if has_header:

@@ -75,7 +75,8 @@ def _without_currency(text: Texts) -> Texts:
 
 
 def _values(bare: Texts, decimal: str) -> Floats:
-    point, group = re.escape(decimal), "," if decimal == "." else r"\."
+    point = re.escape(decimal)
+    group = "," if decimal == "." else r"\."
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
     size = rf"(?:(?:\d+|{grouped})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+| ?%)?"
     valid = matches(bare, rf"^(?:[-+]? ?{size}|\( ?{size} ?\)|{size}-)$")

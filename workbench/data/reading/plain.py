@@ -83,7 +83,8 @@ def _throughout(texts: list[Texts], holds: Mask) -> list[bool]:
 def _have_points(whole: Texts, width: int) -> list[bool]:
     bounds, data = bytes_of(whole)
     edges = bounds[:: len(whole) // width].tolist()
-    is_point, first = data == ord("."), edges[0]
+    is_point = data == ord(".")
+    first = edges[0]
     return [
         bool(np.count_nonzero(is_point[start - first : end - first]))
         for start, end in pairwise(edges)

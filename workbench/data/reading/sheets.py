@@ -27,12 +27,15 @@ def grid_of(
 ) -> tuple[Grid, list[Notice]]:
     if sheet.start is None or sheet.end is None:
         return Grid([]), []
-    height, width = sheet.end[0] + 1, sheet.width
+    height = sheet.end[0] + 1
+    width = sheet.width
     check_table_size(height, width)
     # The rows start at the top of the sheet, the columns at the first one in use.
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
     step = max(_CELLS_PER_BATCH // width, 1)
-    texts, places, masks = list[Texts](), list[Indices](), list[Mask]()
+    texts = list[Texts]()
+    places = list[Indices]()
+    masks = list[Mask]()
     done = 0
     while batch := [row[-width:] for row in islice(rows, step)]:
         progress.report(READ_SHARE * (1 + len(masks) * step / height) / 2, "Reading the rows")
@@ -41,7 +44,8 @@ def grid_of(
         places.append(_places(stored, done))
         masks.append(stored)
         done += len(stored)
-    text, stored = pa.concat_arrays(texts), np.concatenate(masks)
+    text = pa.concat_arrays(texts)
+    stored = np.concatenate(masks)
     columns = _columns(text, np.concatenate(places), stored, width)
     notices = _fill_merges(columns, merges, sheet.start[1])
     return Grid(columns), notices

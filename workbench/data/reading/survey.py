@@ -87,7 +87,8 @@ def survey_of(grid: Grid, occupied: Indices) -> Survey:
 
 def _are_values(cells: Row) -> bool:
     """Whether values outnumber words by over two to one. Stops once the rest cannot change that."""
-    lead, left = 0, len(cells)
+    lead = 0
+    left = len(cells)
     for cell in cells:
         lead += _VOTES.get(look_of(cell), 0)
         left -= 1

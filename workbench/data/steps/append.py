@@ -41,7 +41,8 @@ class AppendRows(Step):
         cls, path: str | PathLike[str], to: Table, progress: Progress | None = None
     ) -> AppendRows:
         """Reads the file's columns as the kinds that the table has."""
-        other, ours = read_table(path, progress=progress), to.source
+        other = read_table(path, progress=progress)
+        ours = to.source
         matched = _matched(other.source, ours)
         kinds = {theirs: kind_of(ours[name]) for name, theirs in matched.items()}
         differing = {n: kind for n, kind in kinds.items() if kind is not kind_of(other.source[n])}
@@ -73,7 +74,8 @@ class AppendRows(Step):
         return [self]
 
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        added, matched = self.other.source, _matched(self.other.source, frame)
+        added = self.other.source
+        matched = _matched(self.other.source, frame)
         joined = {
             name: _joined(
                 column, added[matched[str(name)]] if name in matched else None, len(added)

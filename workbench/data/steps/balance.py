@@ -40,12 +40,14 @@ class Balance(Step):
 
     def reweighted(self, targets: Targets, rows: NDArray[np.uint32]) -> Targets:
         """A repeated row is one row of more weight, so that no test can meet its twin."""
-        classes, weights = targets.classes[rows], targets.weights.copy()
+        classes = targets.classes[rows]
+        weights = targets.weights.copy()
         if self.method == "weights":
             totals = np.bincount(classes, weights[rows])
             weights[rows] *= totals.sum() / np.count_nonzero(totals) / totals[classes]
             return targets._replace(weights=weights)
-        lots, sizes = np.random.default_rng(self.seed), np.bincount(classes)
+        lots = np.random.default_rng(self.seed)
+        sizes = np.bincount(classes)
         wanted = sizes.max() if self.method == "over" else sizes[sizes > 0].min()
         for label in np.flatnonzero(sizes):
             times, extra = divmod(wanted, sizes[label])

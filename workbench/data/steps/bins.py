@@ -135,7 +135,8 @@ class Bin(Step):
                 raise InputError("Type the limits between the bins.")
             return sorted({float(typed_value(text, Kind.NUMERIC, self.habits)) for text in typed})
         if self.method == "width":
-            low, width = values.min(), values.max() / self.bins - values.min() / self.bins
+            low = values.min()
+            width = values.max() / self.bins - values.min() / self.bins
             edges = low + width * np.arange(1, self.bins if width else 0)
             return sorted({_near(edge, width / 1000) for edge in edges})
         if self.method == "mdl":

@@ -93,7 +93,8 @@ def with_cell(table: Table, position: int, column: str, text: str) -> Table:
 
     The correction goes as early in the recipe as it can, so that the other steps see it.
     """
-    place, row = len(table.stages), int(table.row_numbers[position])
+    place = len(table.stages)
+    row = int(table.row_numbers[position])
     frames = [table.source, *(stage.frame for stage in table.stages)]
     while place and row in frames[place - 1].index:
         step, before = table.recipe[place - 1], frames[place - 1]
@@ -104,7 +105,8 @@ def with_cell(table: Table, position: int, column: str, text: str) -> Table:
             or kind_of(before[name]) is not kind_of(frames[place][column])
         ):
             break
-        place, column = place - 1, name
+        place = place - 1
+        column = name
     # What a step has learnt may change with the file, so those columns cannot vouch for the row.
     learnt = {name for step in table.recipe[:place] if step.learns for name in step.columns}
     names = [name for name in frames[place] if name in table.source and name not in learnt]

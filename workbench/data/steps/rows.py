@@ -60,7 +60,8 @@ class KeepRows(Step):
         kept = frame.take(self.positions)
         for name, column in kept.items():
             if kind_of(column) is Kind.NOMINAL:
-                codes, levels = codes_of(column), column.cat.categories
+                codes = codes_of(column)
+                levels = column.cat.categories
                 is_used = rows_by_level(codes, len(levels)) > 0
                 if not is_used.all():
                     kept[name] = column.cat.set_categories(levels[is_used])

@@ -85,7 +85,8 @@ def _arrivals(tree: Tree, splits: Splits) -> dict[int, Expr]:
 
 
 def _blended(model: Model, splits: Splits, labels: Sequence[Expr]) -> Expr:
-    tree, arrivals = model.tree, _arrivals(model.tree, splits)
+    tree = model.tree
+    arrivals = _arrivals(model.tree, splits)
     amounts = (tree.shares / tree.policy.emphasis).T.tolist()
     sums = [
         total(share * own[node] for node, share in arrivals.items() if own[node]) for own in amounts

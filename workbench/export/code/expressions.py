@@ -183,7 +183,8 @@ def _winner(values: Sequence[Expr], beats: Op) -> Expr:
 
 def parts_of(*roots: Expr, seen: set[Expr] | None = None) -> list[Expr]:
     """All that the roots are made of, each after its operands, except what was `seen` before."""
-    seen, found = set() if seen is None else seen, []
+    seen = set() if seen is None else seen
+    found = []
     waiting = [(root, False) for root in reversed(roots)]
     while waiting:
         part, is_ready = waiting.pop()

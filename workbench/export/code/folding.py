@@ -15,7 +15,8 @@ def replacements(known: Sequence[str], *, is_loose: bool) -> list[tuple[str, str
 
     Other letters need no folding: a text that has one matches nothing either way.
     """
-    fold, written = str.casefold if is_loose else str.lower, "\n".join(known)
+    fold = str.casefold if is_loose else str.lower
+    written = "\n".join(known)
     folded = fold(written)
     letters = sorted({*_cased_letters(), *written})
     pairs = [

@@ -37,7 +37,8 @@ def lower(model: Model, form: str) -> Program:
             f"Only a single tree can be written as {form}, and {model.learner} has "
             f"{counted(len(model.trees), 'tree')}."
         )
-    tree, values = model.tree, predictor_values(model)
+    tree = model.tree
+    values = predictor_values(model)
     for column in np.unique(tree.arrays.tests["column"]).tolist():
         if values[column].op is Op.REFUSED:
             raise InputError(

@@ -22,7 +22,8 @@ _INDENT = "    "
 def python_for(model: Model) -> str:
     """With several targets, `predict` gives a dict by their names."""
     program = lower(model, "Python")
-    module, names = _Python(program), Names(())
+    module = _Python(program)
+    names = Names(())
     if len(program.answers) == 1:
         functions = [module.function("predict", *program.answers.values())]
     else:
@@ -88,7 +89,9 @@ class _Python(Renderer):
         super().__init__()
         self.blocks: list[str] = []
         """The functions and tables that predicting calls on."""
-        self._required, self._names, self._lines = program.required, Names(_RESERVED), list[str]()
+        self._required = program.required
+        self._names = Names(_RESERVED)
+        self._lines = list[str]()
 
     def function(self, name: str, answer: Expr) -> str:
         """A row that reaches one leaf is answered before any blending is worked out."""

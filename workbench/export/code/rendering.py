@@ -89,7 +89,8 @@ class Renderer(ABC):
         if op in self.conditions:
             operands = [bracketed(each, COMPARISON + 1) for each in operands]
             return self.filled(self.conditions[op], operands, COMPARISON)
-        sign, tightness = self.signs.get(op) or _SIGNS[op], _TIGHTNESS.get(op, COMPARISON)
+        sign = self.signs.get(op) or _SIGNS[op]
+        tightness = _TIGHTNESS.get(op, COMPARISON)
         # Only the first may be as loose as the operator: regrouping would change the rounding.
         operands = [bracketed(each, tightness + (at > 0)) for at, each in enumerate(operands)]
         template = f"{self.space}{sign}{self.space}".join(["{}"] * len(operands))

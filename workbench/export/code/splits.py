@@ -53,7 +53,8 @@ def _leads_to(branch: int, tests: Sequence[_Test], gap_branch: int) -> Expr:
 
 def _test(model: Model, values: Sequence[Expr], index: int) -> _Test:
     column, kind, *_ = model.tree.arrays.tests[index].tolist()
-    value, levels = values[column], model.predictors[column].levels
+    value = values[column]
+    levels = model.predictors[column].levels
     limit = Op.MOMENT if model.predictors[column].kind is Kind.DATE else Op.LIMIT
     conditions = [pair for pair in conditions_of_test(model.tree, index) if pair[0] != UNKNOWN]
     ways: dict[int, Expr] = {}

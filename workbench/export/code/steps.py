@@ -128,7 +128,8 @@ def _date_parts(step: DateParts, name: str, term: Term) -> Iterator[tuple[str, T
     # The step itself is asked what it calls the months and the rest.
     samples = step.with_options(columns=("day",)).apply(_SAMPLE_DAYS)
     for part in step.parts:
-        made, sample = f"{name} ({part})", samples[f"day ({part})"]
+        made = f"{name} ({part})"
+        sample = samples[f"day ({part})"]
         if term.value.op is Op.REFUSED:
             yield made, term
         elif isinstance(sample.dtype, pd.CategoricalDtype):

@@ -56,7 +56,8 @@ class Term:
 
 def read(source: Input, markers: Sequence[str]) -> Term:
     """`markers` are the values that the user said stand for a gap."""
-    value, sort = named(source.name, Expr(Op.READ, detail=source)), SORTS[source.kind]
+    value = named(source.name, Expr(Op.READ, detail=source))
+    sort = SORTS[source.kind]
     tests = [among(value, markers)] if markers and sort is Sort.TEXT else []
     if sort is Sort.NUMBER:
         tests = [call(Op.EQUAL, value, number) for number in numbers_among(markers)]

@@ -123,7 +123,8 @@ def _predictions(model: Model, rows: pd.DataFrame) -> list[list[Any]]:
 
 
 def _input_column(column: Series, is_read: bool) -> _Column:
-    name, kind = str(column.name), kind_of(column)
+    name = str(column.name)
+    kind = kind_of(column)
     heading_style = "input heading" if is_read else "carried heading"
     if kind is Kind.DATE:
         style = "time" if date_form(column) == TIME_FORM else "date"

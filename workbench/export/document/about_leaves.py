@@ -42,7 +42,8 @@ def _list_rules(model: Model) -> Blocks:
 
 
 def _caption(leaves: Leaves, places: Sequence[int]) -> str:
-    sentences, rows = [], leaves.rows[places]
+    sentences = []
+    rows = leaves.rows[places]
     if len(places) < len(leaves.nodes):
         sentences.append(
             f"The {len(places)} largest of {len(leaves.nodes):,} leaves, "
@@ -69,7 +70,8 @@ def _columns(leaves: Leaves) -> list[Column]:
 
 
 def _row(leaves: Leaves, place: int) -> list[Cell]:
-    model, node = leaves.model, int(leaves.nodes[place])
+    model = leaves.model
+    node = int(leaves.nodes[place])
     is_tiny = bool(leaves.rows[place] < FEWEST_TRUSTED_ROWS)
     # No line breaks in the middle of a comparison.
     conditions = _SIGN.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", rule(model, node))
@@ -84,7 +86,9 @@ def _row(leaves: Leaves, place: int) -> list[Cell]:
 
 
 def _figures(leaves: Leaves, place: int) -> list[str]:
-    model, tree, node = leaves.model, leaves.model.tree, leaves.nodes[place]
+    model = leaves.model
+    tree = leaves.model.tree
+    node = leaves.nodes[place]
     if tree.is_regression:
         return [mean_and_spread(model, leaves.rates[place], tree.nodes["impurity"][node])]
     if len(model.target.classes) == 2:

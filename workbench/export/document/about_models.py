@@ -92,7 +92,8 @@ def settings(model: Model) -> Blocks:
 
 def _settings_of(model: Model) -> Iterator[tuple[Cell, Cell]]:
     learner = learner_of(model)
-    values, changed = learner.settings(), learner.changed()
+    values = learner.settings()
+    changed = learner.changed()
     if isinstance(learner, Ensemble) and learner.parts:
         names = listed([name_for(part) for part in learner.parts], 6)
         yield Cell("Trees grown by", is_muted=True), Cell(names)

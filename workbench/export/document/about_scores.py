@@ -78,7 +78,8 @@ def _class_cell(scores: Scores, label: int) -> Cell:
 def _class_figures(scores: Scores) -> Blocks:
     table = class_table({"": scores})
     labels = {name: label for label, name in enumerate(scores.target.class_names)}
-    rows, tested = table.rows, scores.confusion.sum(axis=1)
+    rows = table.rows
+    tested = scores.confusion.sum(axis=1)
     if len(rows) > MOST_CLASSES:
         yield Text(Role.CAPTION, f"The {MOST_CLASSES} commonest of {len(rows):,} classes.")
         rows = sorted(rows, key=lambda row: -tested[labels[row[0]]])[:MOST_CLASSES]

@@ -50,7 +50,8 @@ def _widths(grid: Grid, labels: Sequence[Cell]) -> list[float]:
         return _squeezed(wanted, _least_widths(grid, labels))
     takers = [column.is_wide for column in grid.columns]
     if not any(takers):
-        takers, spare = [True] * len(takers), min(spare, _MOST_SPARE * len(takers))
+        takers = [True] * len(takers)
+        spare = min(spare, _MOST_SPARE * len(takers))
     return [x + spare * takes / sum(takers) for x, takes in zip(wanted, takers, strict=True)]
 
 
@@ -91,7 +92,8 @@ def _row_strip(
     for column, cell, area, texts in zip(columns, cells, areas, wrapped, strict=True):
         area.setHeight(strip.height)
         strip.boxes += _decorations(cell, area)
-        style, inside = _style(cell), _inside(cell, area)
+        style = _style(cell)
+        inside = _inside(cell, area)
         colour = THEME.muted if cell.is_muted else THEME.text
         for line in stacked(style, texts, inside.left(), _ABOVE, colour):
             left = inside.right() - style.width(line.text) if column.is_number else line.left

@@ -28,7 +28,8 @@ def of_models(models: Sequence[Model], progress: Progress) -> Document:
 def _document(models: Sequence[Model], sections: Blocks) -> Document:
     targets = dict.fromkeys(short_name(x).rstrip("?") for each in models for x in each.per_target)
     sources = dict.fromkeys(short_name(each.source_name) for each in models if each.source_name)
-    title, today = f"What predicts {listed(list(targets), 3)}?", date.today()
+    title = f"What predicts {listed(list(targets), 3)}?"
+    today = date.today()
     parts = [listed(list(sources), 3), counted(len(models), "model"), f"{today.day} {today:%B %Y}"]
     subtitle = " · ".join(filter(None, parts))
     return Document(title, [Text(Role.TITLE, title), Text(Role.SUBTITLE, subtitle), *sections])

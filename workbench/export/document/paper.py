@@ -21,7 +21,10 @@ from workbench.export.document.grid_strips import grid_strips
 from workbench.export.document.strips import Strip, item_strips, picture_strip, text_strip
 
 _PAGE_WIDTH = 794.0  # And 1,123 high.
-_LEFT, _TOP, _BOTTOM, _FOOTER_TOP = (_PAGE_WIDTH - TEXT_WIDTH) / 2, 60.0, 1051.0, 1072.0
+_LEFT = (_PAGE_WIDTH - TEXT_WIDTH) / 2
+_TOP = 60.0
+_BOTTOM = 1051.0
+_FOOTER_TOP = 1072.0
 _FOOTER = Type(10)
 
 Page = list[tuple[float, Strip]]

@@ -53,7 +53,8 @@ class Own:
         return "" if self.typed is None or has_numbers else date_form(self.typed)
 
     def text(self, rows: slice, decimal: str = ".") -> Texts:
-        text, stored = self.cells.text[rows], self.cells.stored
+        text = self.cells.text[rows]
+        stored = self.cells.stored
         if stored is None or decimal == ".":
             return text
         return pc.if_else(stored[rows], pc.replace_substring(text, ".", decimal), text)
@@ -65,7 +66,8 @@ class Own:
 
     def values(self, rows: slice) -> Floats:
         """For a workbook; NaN where the cell is to be text."""
-        text, stored = self.cells.text[rows], self.cells.stored
+        text = self.cells.text[rows]
+        stored = self.cells.stored
         values = np.full(len(text), np.nan)
         if stored is not None and not self.date_form:
             values[stored[rows]] = text.filter(stored[rows]).cast(pa.float64())
@@ -173,7 +175,8 @@ def _heaviest_leaves(
     for batch in arrivals(model.tree, columns, rows, progress):
         here, starts, counts = np.unique(batch["row"], return_index=True, return_counts=True)
         order = np.lexsort((-batch["share"], batch["row"]))
-        nodes[here], is_blended[here] = batch["node"][order[starts]], counts > 1
+        nodes[here] = batch["node"][order[starts]]
+        is_blended[here] = counts > 1
     return nodes, is_blended
 
 
@@ -181,7 +184,9 @@ def flag_column(
     faults: Mapping[str, Mapping[str, Mask]], n_rows: int, progress: Progress
 ) -> Labels:
     """'unseen: Colour; missing: Age, Fare', from each fault's rows by column. Code 0 is none."""
-    codes, n_named, labels = np.zeros(n_rows, np.intp), np.zeros(n_rows, np.intp), [""]
+    codes = np.zeros(n_rows, np.intp)
+    n_named = np.zeros(n_rows, np.intp)
+    labels = [""]
     for fault, by_column in faults.items():
         first_of_fault = len(labels)
         for name, is_hit in by_column.items():

@@ -50,7 +50,8 @@ def marks_for(
         scores = _scores(model, answers, actual)
     except InputError as error:
         return None, [f"There are no scores. {error}"]
-    measures, figures = measures_for(scores.lead), []
+    measures = measures_for(scores.lead)
+    figures = []
     for done, measure in enumerate(measures):
         progress.report(done / len(measures), "Working out the scores")
         if math.isfinite(value := float(getattr(scores, measure.name))):

@@ -36,10 +36,13 @@ class NewRows:
 
     @classmethod
     def of(cls, model: Model, file: TypedFile, matching: Matching, progress: Progress) -> NewRows:
-        names, values, findings = [*matching.found, *matching.unknown], {}, []
+        names = [*matching.found, *matching.unknown]
+        values = {}
+        findings = []
         for done, name in enumerate(names):
             progress.report(done / len(names), "Matching the columns")
-            found, wanted = matching.found.get(name), matching.needs.inputs[name]
+            found = matching.found.get(name)
+            wanted = matching.needs.inputs[name]
             column = file.column(found, wanted.kind, wanted.labels)
             values[name] = column.values
             findings += [

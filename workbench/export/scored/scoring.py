@@ -71,10 +71,8 @@ def score_file(
     check_export_path(destination, WRITERS, [path])
     file = TypedFile.read(path, Overrides.given(**reading_overrides), progress)
     blank = [unknown] if isinstance(unknown, str) else unknown
-    matching, progress = (
-        Matching.of(model, file.cells, columns or {}, blank),
-        progress or Progress(),
-    )
+    matching = Matching.of(model, file.cells, columns or {}, blank)
+    progress = progress or Progress()
     return score_rows(model, file, matching, progress).save(destination, progress)
 
 
@@ -88,7 +86,8 @@ def score_rows(model: Model, file: TypedFile, matching: Matching, progress: Prog
         everyone = np.arange(file.n_rows, dtype=np.uint32)
         added.append(("rule", rule_column(model, rows.columns, everyone, progress)))
     flags = flag_column({"unseen": rows.unseen, "missing": rows.missing}, file.n_rows, progress)
-    named, flagged = named_apart([*added, ("flag", flags)], file.cells), np.flatnonzero(flags.codes)
+    named = named_apart([*added, ("flag", flags)], file.cells)
+    flagged = np.flatnonzero(flags.codes)
     inputs = matching.needs.inputs
     categories = (x for name, x in matching.found.items() if inputs[name].kind is Kind.NOMINAL)
     decimal = file.table.habits.decimal or "."

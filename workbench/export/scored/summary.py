@@ -78,7 +78,8 @@ def outcome_of(model: Model, answers: Floats) -> str:
         low, high, mean = (rounded(x) for x in (answers.min(), answers.max(), answers.mean()))
         spread = f"{low} to {high}, with a mean of {mean}" if low != high else low
         return f"Predicted {name}: {spread}."
-    rows, names = np.bincount(model.policy.choose(answers)), model.target.class_names
+    rows = np.bincount(model.policy.choose(answers))
+    names = model.target.class_names
     parts = [
         f"{quoted(shortened(names[label], 40))} for {counted(rows[label], 'row')} "
         f"({percent(rows[label] / len(answers))})"

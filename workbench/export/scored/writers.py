@@ -46,7 +46,8 @@ def _write_csv(sheet: Sheet, path: Path, progress: Progress) -> None:
 
 
 def _fields(column: Output, rows: slice, decimal: str) -> Texts:
-    text, are_numbers = column.text(rows, decimal), column.are_numbers(rows)
+    text = column.text(rows, decimal)
+    are_numbers = column.are_numbers(rows)
     if not are_numbers.all():
         text = pc.if_else(are_numbers, text, guarded(text))
     return _enclosed(text.fill_null(""), decimal)
@@ -75,7 +76,8 @@ def _write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
 
 def _cells(name: str, column: Output, rows: slice) -> list[Any]:
     values = column.values(rows)
-    cells, is_text = values.astype(object), np.isnan(values)
+    cells = values.astype(object)
+    is_text = np.isnan(values)
     if is_text.any():
         cells[is_text] = sheet_texts(name, column.text(rows).filter(is_text))
     return list(cells)

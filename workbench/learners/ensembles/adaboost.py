@@ -32,14 +32,17 @@ class _Boost(Assembly):
         self.rule = Rule.VOTE if training.dataset.target.classes else Rule.MEDIAN
 
     def add_rounds(self, count: int, progress: Progress) -> None:
-        training, weights = self.training, np.zeros_like(self.training.targets.weights)
+        training = self.training
+        weights = np.zeros_like(self.training.targets.weights)
         weights[training.rows] = self._weights
         targets = training.targets._replace(weights=weights)
         member = Member(self._base.learn(replace(training, targets=targets, progress=progress)))
-        misses, total = misses_of(member, training, self._batch), self._weights.sum()
+        misses = misses_of(member, training, self._batch)
+        total = self._weights.sum()
         if self.rule is Rule.MEDIAN:
             misses /= misses.max() or 1
-        error, number = float((misses * self._weights).sum() / total), f"Tree {self.n_rounds + 1:,}"
+        error = float((misses * self._weights).sum() / total)
+        number = f"Tree {self.n_rounds + 1:,}"
         n_rivals = max(self._n_classes - 1, 1)
         if error <= _NO_ERROR:
             # As its weight would be infinite, it outvotes all before it.

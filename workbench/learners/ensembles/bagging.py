@@ -64,7 +64,8 @@ class Bag(Assembly):
         self._judging = parts.judging.rows if parts else None
         is_vote = vote != "probability" and training.dataset.target.classes
         self.rule = Rule.VOTE if is_vote else Rule.MEAN
-        self._n_heard, self._others = 0, list[list[Member]]()
+        self._n_heard = 0
+        self._others = list[list[Member]]()
         self._totals: tuple[Floats, Floats] | None = None
 
     def add_rounds(self, count: int, progress: Progress) -> None:
@@ -115,7 +116,8 @@ class Bag(Assembly):
 
     @cached_property
     def _tilt(self) -> Floats | None:
-        training, count = self.training, len(self.start)
+        training = self.training
+        count = len(self.start)
         weighted, plain = (
             np.bincount(each.classes[training.rows], each.weights[training.rows], count)
             for each in (training.targets, training.dataset.targets)
@@ -158,7 +160,8 @@ class Bag(Assembly):
 
     def _sample(self, index: int) -> tuple[Rows, Floats, int]:
         """The training rows, how often each is drawn, and a seed for the tree."""
-        lots, rows = self.lots(self._seed, index), self.training.rows
+        lots = self.lots(self._seed, index)
+        rows = self.training.rows
         seed = int(lots.integers(2**32))
         if not self._resamples:
             return rows, np.ones(len(rows)), seed

@@ -130,7 +130,8 @@ class Ensemble(Learner):
         assembly = self.assemble(training)
         assembly.require_room_for(self.n_trees, training.progress)
         # Folds grow side by side, so only the fit of all the rows tells how far it is.
-        is_whole, step = len(training.rows) == training.dataset.n_rows, max(self.n_trees // 10, 20)
+        is_whole = len(training.rows) == training.dataset.n_rows
+        step = max(self.n_trees // 10, 20)
         for done in range(0, self.n_trees, step):
             if is_whole:
                 training.progress.report(done / self.n_trees, f"Growing {self.name}")

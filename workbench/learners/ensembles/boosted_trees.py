@@ -19,8 +19,10 @@ _CELLS_WORTH_SHARING = 150_000
 
 def binned(columns: Columns, fitted: Rows, rows: Rows, progress: Progress) -> Bins:
     """`rows` in bins that the `fitted` ones decide. The rarest of too many levels count as gaps."""
-    facts, places = columns.facts, rows.astype(np.intp)
-    keys, sizes = np.full((len(facts), MOST_BINS), np.inf), np.empty(len(facts), np.int64)
+    facts = columns.facts
+    places = rows.astype(np.intp)
+    keys = np.full((len(facts), MOST_BINS), np.inf)
+    sizes = np.empty(len(facts), np.int64)
     by_column = np.empty((len(facts), len(rows)), np.uint8)
 
     def bin_one(column: int) -> None:
@@ -31,7 +33,8 @@ def binned(columns: Columns, fitted: Rows, rows: Rows, progress: Progress) -> Bi
         if facts["kind"][column] == LEVELS:
             counts = np.bincount(columns.codes[column].take(fitted), minlength=size + 1)[:size]
             own = np.sort(np.argsort(-counts, kind="stable")[:MOST_BINS])
-            bin_of_code, sizes[column] = np.full(size + 1, len(own)), len(own)
+            bin_of_code = np.full(size + 1, len(own))
+            sizes[column] = len(own)
             bin_of_code[own] = np.arange(len(own))
         else:
             own, bin_of_code = bin_limits(columns, column, fitted, MOST_BINS)
@@ -47,11 +50,14 @@ class Nursery:
     """Its buffers serve tree after tree. Large histograms are shared among threads by column."""
 
     def __init__(self, bins: Bins, max_leaves: int, max_depth: int, min_leaf: int) -> None:
-        (n_rows, n_columns), stride = bins.codes.shape, int(bins.sizes.max()) + 1
+        n_rows, n_columns = bins.codes.shape
+        stride = int(bins.sizes.max()) + 1
         max_leaves = max(min(max_leaves, n_rows), 2)
-        n_nodes, state = 2 * max_leaves, np.zeros(1, STATE)
+        n_nodes = 2 * max_leaves
+        state = np.zeros(1, STATE)
         state["max_leaves"], state["max_depth"], state["min_leaf"] = max_leaves, max_depth, min_leaf
-        self._bins, self.pairs = bins, np.empty((n_rows, 2))
+        self._bins = bins
+        self.pairs = np.empty((n_rows, 2))
         self.tree = TreeArrays(
             np.zeros(n_nodes, NODE),
             np.zeros((n_nodes, 1)),
@@ -73,7 +79,9 @@ class Nursery:
         self, columns: Rows, n_eligible: int, share: float, seed: int, crew: Crew | None
     ) -> None:
         """From `pairs` into `tree`, with Newton's step in each leaf."""
-        bed, state, pairs = self.bed, self.bed.state[0], self.pairs
+        bed = self.bed
+        state = self.bed.state[0]
+        pairs = self.pairs
         parts = np.array_split(columns, min(crew.size, len(columns))) if crew else [columns]
         shared_from = _CELLS_WORTH_SHARING // len(columns) if len(parts) > 1 else len(pairs) + 1
         state["lots"], state["shared_from"] = seed, shared_from
@@ -94,6 +102,7 @@ class Nursery:
 
     def leaves(self) -> list[tuple[int, Array]]:
         """Each with its sampled rows."""
-        nodes, buds = self.tree.nodes[: self.bed.state["n_nodes"][0]], self.bed.buds
+        nodes = self.tree.nodes[: self.bed.state["n_nodes"][0]]
+        buds = self.bed.buds
         found = np.flatnonzero(nodes["n_children"] == 0).tolist()
         return [(leaf, self.bed.ids[buds["start"][leaf] : buds["end"][leaf]]) for leaf in found]

@@ -68,17 +68,16 @@ class _Descent(Assembly):
         fitted = rows = training.rows
         if learner.patience:
             parts = Validation.split_from(training, _HELD_OUT_PERCENT, learner.seed)
-            fitted, rows = (
-                parts.growing.rows,
-                np.concatenate([parts.growing.rows, parts.judging.rows]),
-            )
+            fitted = parts.growing.rows
+            rows = np.concatenate([parts.growing.rows, parts.judging.rows])
         classes, numbers, weights = (each[rows] for each in training.targets)
         n_classes = len(training.dataset.target.classes)
         kind = LogLoss if n_classes else OF_NUMBERS[learner.loss]
         self._loss = kind(
             Targets(classes, numbers, weights / weights.mean()), len(fitted), n_classes
         )
-        self._learner, self.start = learner, self._loss.start()
+        self._learner = learner
+        self.start = self._loss.start()
         self._scores = np.repeat(self.start[:, None], len(rows), axis=1)
         bins = binned(training.dataset.columns, fitted, rows, training.progress)
         min_leaf = learner.min_leaf or min(20, max(len(fitted) // 20, 1))
@@ -106,11 +105,11 @@ class _Descent(Assembly):
 
     def _add_round(self, crew: Crew, progress: Progress) -> None:
         """The threads share a round's trees, or if it has only one, that tree's columns."""
-        learner, loss, slots = self._learner, self._loss, range(len(self.start))
-        lots, n_columns = (
-            self.lots(learner.seed, self.n_rounds),
-            len(self.training.dataset.predictors),
-        )
+        learner = self._learner
+        loss = self._loss
+        slots = range(len(self.start))
+        lots = self.lots(learner.seed, self.n_rounds)
+        n_columns = len(self.training.dataset.predictors)
         n_taken = math.ceil(learner.column_share * n_columns)
         draws = [
             (np.sort(lots.permutation(n_columns)[:n_taken]), lots.integers(2**62)) for _ in slots
@@ -121,7 +120,8 @@ class _Descent(Assembly):
 
         def grow(slot: int) -> Member:
             progress.check()
-            nursery, (columns, seed) = self._idle.get(), draws[slot]
+            nursery = self._idle.get()
+            columns, seed = draws[slot]
             write_pairs(slot, nursery.pairs)
             helpers = None if slots[1:] else crew
             nursery.grow(
@@ -136,7 +136,8 @@ class _Descent(Assembly):
 
         is_worth_sharing = slots[1:] and len(scores[0]) * n_taken >= _CELLS_WORTH_THREADS
         members = crew.map(grow, slots) if is_worth_sharing else list(map(grow, slots))
-        self._scores, self.n_rounds = scores, self.n_rounds + 1
+        self._scores = scores
+        self.n_rounds += 1
         self.members += members
         self.weights += [1.0] * len(members)
 
@@ -168,10 +169,8 @@ class GradientBoosting(Ensemble):
         return self if task is Task.REGRESS else self.with_options(loss="squared")
 
     def working_bytes(self, dataset: Dataset) -> int:
-        n_columns, widest = (
-            len(dataset.predictors),
-            min(dataset.columns.facts["size"].max(), 255) + 1,
-        )
+        n_columns = len(dataset.predictors)
+        widest = min(dataset.columns.facts["size"].max(), 255) + 1
         histograms = 16 * n_columns * int(widest) * min(self.max_leaves, dataset.n_rows)
         n_classes = len(dataset.target.classes)
         nurseries = (histograms + 24 * dataset.n_rows) * (

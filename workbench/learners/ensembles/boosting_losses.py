@@ -85,7 +85,8 @@ class SquaredLoss(Loss):
         pull = self._pull(scores[0] - self.targets.numbers)
 
         def write(slot: int, pairs: Floats) -> None:
-            pairs[:, 0], pairs[:, 1] = self.targets.weights * pull, self.targets.weights
+            pairs[:, 0] = self.targets.weights * pull
+            pairs[:, 1] = self.targets.weights
 
         return write
 

@@ -42,7 +42,8 @@ class _Ballot(Assembly):
         self.rule = Rule.VOTE if training.dataset.target.classes else Rule.MEAN
 
     def add_rounds(self, count: int, progress: Progress) -> None:
-        voter, weight = self._vote.voters[self.n_rounds], 1.0
+        voter = self._vote.voters[self.n_rounds]
+        weight = 1.0
         training = voter.training_for(self.training.dataset, self.training.rows, progress)
         if self._vote.vote == "validation":
             parts = Validation.split_from(training, VALIDATION_PERCENT, self._vote.seed)
