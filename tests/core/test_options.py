@@ -1,10 +1,7 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.tables import sample
-from workbench.core.progress import Progress
 
 
 @pytest.mark.parametrize(
@@ -35,26 +32,3 @@ def test_changes_name_only_what_has_an_effect():
 
 def test_typed_numbers_may_have_a_decimal_comma():
     assert wb.C45.options()["confidence"].parse(" 0,1") == 0.1
-
-
-@pytest.mark.parametrize(
-    ("learner", "name"),
-    [
-        (wb.CART(limit=3), "limit"),
-        (wb.CART(validation="other.csv"), "validation"),
-        (wb.C45(validation=pd.DataFrame({"x": [1.0]})), "validation"),
-        (wb.Bagging(base=wb.ID3(alpha=0.1), n_trees=2), "alpha"),
-        (wb.Vote(voters=[wb.ID3(), wb.CART(confidence=0.1)]), "confidence"),
-    ],
-)
-def test_fitting_refuses_an_option_that_would_be_passed_over(learner, name):
-    table = sample("iris.csv")
-    with pytest.raises(wb.InputError, match=f"“{name}” has an effect only when “prune” is"):
-        learner.fit(table)
-    dataset = learner.dataset_for(table, None)
-    as_in_the_window = learner.fit_rows(dataset, dataset.all_rows, Progress())
-    assert learner.without_idle().fit(table).to_dict() == as_in_the_window.to_dict()
-
-
-def test_a_seed_is_accepted_where_no_lots_are_drawn():
-    assert wb.ID3(seed=3).fit(sample("iris.csv")).n_leaves > 1

@@ -18,8 +18,7 @@ NEWER = [kind() for kind in LEARNERS if kind not in CLASSICS]
 @pytest.mark.parametrize("prune", PRUNE.choices)
 def test_each_can_be_pruned_in_every_way_and_written_out(learner, prune, tmp_path):
     frame = random_frame(2, 150, 3, gaps=0.1)
-    whole = fit(learner, frame)
-    model = fit(learner.with_options(prune=prune, limit=2).without_idle(), frame)
+    whole, model = fit(learner, frame), fit(learner.with_options(prune=prune, limit=2), frame)
     assert model.n_leaves <= whole.n_leaves or prune == "reduced-error"
     assert np.allclose(model.predict_proba(frame).sum(axis=1), 1)
     for node in nodes_of(model.to_dict()):

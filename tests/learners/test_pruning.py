@@ -128,8 +128,7 @@ def test_reduced_error_is_the_smallest_of_the_best_subtrees(seed, task, weighted
     learner = kind(
         max_depth=3 if kind is wb.CART else 2, prune="reduced-error", validation=validation
     )
-    full = fit(learner.with_options(prune="none").without_idle(), training)
-    pruned = fit(learner, training)
+    full, pruned = fit(learner.with_options(prune="none"), training), fit(learner, training)
     tree, subtrees = full.tree, {}
     for choice in product([False, True], repeat=int(tree.is_split.sum())):
         cuts = np.zeros(len(tree), bool)

@@ -185,7 +185,7 @@ def test_a_damaged_project_leaves_the_open_work(analyst, tmp_path):
 def test_the_copied_script_and_the_saved_model_give_the_result(analyst, testing, tmp_path):
     prepare_churn(analyst)
     lineup = analyst.workspace.lineup
-    lineup.configure(2, wb.CART(max_depth=4, threshold=0.3, limit=3))
+    lineup.configure(2, wb.CART(max_depth=4, threshold=0.3))
     lineup.set_testing(testing)
     lineup.set_stakes(type(lineup.stakes)(costs={("Yes", "No"): 3.0}))
     result = list(analyst.grow().values())[-1].result

@@ -124,11 +124,6 @@ class Configurable:
         usual = self._usual()
         return {n: v for n, v in self.settings().items() if v != usual[n] and self.applies(n)}
 
-    def idle(self) -> set[str]:
-        """The options that differ from their defaults and have no effect."""
-        values = self.settings()
-        return {n for n in values if not self.applies(n) and values[n] != self._usual()[n]}
-
     def changes(self) -> list[str]:
         """The same, in words."""
         options = self.options()

@@ -56,7 +56,7 @@ def script_for(
     lines = [
         _call("table = wb.read_table", [_literal(str(table.path)), *_arguments(overrides)]),
         *map(_step, table.recipe),
-        f"learner = {_literal(result.learner.without_idle())}",
+        f"learner = {_literal(result.learner)}",
         _call("question = dict", _arguments({n: x for n, x in question.items() if x})),
         "",
         _call("scores = wb.evaluate", ["learner", "table", "**question", *plan]),

@@ -71,11 +71,6 @@ class Learner(Configurable, ABC):
         return self
 
     @property
-    def parts(self) -> Sequence[Learner]:
-        """The learners that an ensemble was given."""
-        return ()
-
-    @property
     def undecided(self) -> Self:
         """Without its threshold."""
         is_decided = (self.threshold, self.positive) != (None, None)
@@ -94,7 +89,6 @@ class Learner(Configurable, ABC):
         seed: int | None = None,
     ) -> Model:
         """Learn from every row. `predictors` overrules the screening of columns."""
-        self.require_none_idle()
         dataset = self.dataset_for(data, target, task, weight, predictors, class_weights, costs)
         return self.seeded(seed).fit_rows(dataset, dataset.all_rows, Progress())
 
@@ -116,19 +110,6 @@ class Learner(Configurable, ABC):
     def fit_rows(self, dataset: Dataset, rows: Rows, progress: Progress) -> Model:
         self.require_able(dataset)
         return self.fit_training(self.training_for(dataset, rows, progress))
-
-    def idle(self) -> set[str]:
-        """A seed may be given to anything, in case it draws lots."""
-        return super().idle() - {"seed"}
-
-    def require_none_idle(self) -> None:
-        """Not part of `fit_rows`: the window keeps such values while another method is chosen."""
-        for learner in (self, *self.parts):
-            learner.require_effect(learner.idle())
-
-    def without_idle(self) -> Self:
-        """It learns the same, and `fit` accepts it."""
-        return self.with_options(**{name: self._usual()[name] for name in self.idle()})
 
     def require_able(self, dataset: Dataset) -> None:
         if reason := self.cannot_predict(dataset.goal):

@@ -75,14 +75,6 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
         others = self.with_options(**unpruned).briefs
         return [*others, f"pruned to {words[self.prune].format(self.limit)}"]
 
-    def idle(self) -> set[str]:
-        has_idle_rows = self.validation_rows is not None and not self.applies("validation")
-        return super().idle() | ({"validation"} if has_idle_rows else set())
-
-    def without_idle(self) -> Self:
-        rows = self.validation_rows if self.applies("validation") else None
-        return replace(super().without_idle(), validation_rows=rows)
-
     def cannot_predict(self, goal: Goal) -> str | None:
         if reason := super().cannot_predict(goal):
             return reason

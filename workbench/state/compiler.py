@@ -21,7 +21,8 @@ PREPARING = "Preparing the learners for this computer (first launch only)"
 # Two processes' shares, of about equal length. Drawing's kernels come with the first of them.
 _SHARES = (("id3", "c45", "chaid", "ctree"), ("cart", "boosting", "optimal", "list"))
 _CHILD = (
-    "import sys; sys.path.insert(0, sys.argv[1]);"
+    "import os, sys; sys.path.insert(0, sys.argv[1]);"
+    "hasattr(os, 'nice') and os.nice(10);"  # The window comes first, from the first import.
     "from workbench.state.warmup import compile_all; compile_all(sys.argv[2:])"
 )
 
@@ -35,7 +36,6 @@ class Compiler:
 
     def __init__(self, only: Collection[str] | None = None) -> None:
         self._children: dict[str, subprocess.Popen[bytes]] = {}
-        self._started = time.monotonic()
         for share in _SHARES:
             wanted = [command for command in share if only is None or command in only]
             if missing := [command for command in wanted if not ready_marker(command).exists()]:

@@ -1,7 +1,6 @@
 """Running each kernel once on a tiny table, which compiles it or loads it from the cache."""
 
 import gc
-import os
 from collections.abc import Sequence
 from functools import cache
 
@@ -41,8 +40,6 @@ def _exercise(learner: type[Learner]) -> None:
 def compile_all(commands: Sequence[str]) -> None:
     """The work of a child process."""
     gc.disable()  # The compiler makes millions of objects, and this process is short-lived.
-    if hasattr(os, "nice"):
-        os.nice(10)  # The window comes first.
     for command in commands:
         _exercise(by_command(command))
         ready_marker(command).touch()

@@ -9,8 +9,8 @@ from workbench.cli.arguments import given_for
 from workbench.cli.output import print_json, say, terminal_progress
 from workbench.cli.tables import dataset_from, read
 from workbench.core.wording import counted, listed, quoted
-from workbench.export.files import check_destination
-from workbench.export.saved.models import check_model_path, save_model
+from workbench.export.files import check_export_path
+from workbench.export.saved.models import MODEL_SUFFIX, save_model
 from workbench.learners.base import Learner
 from workbench.learners.catalogue import by_command
 
@@ -21,7 +21,7 @@ def run(chosen: Namespace) -> None:
     from workbench.state.warmup import load_first_ready
 
     learner = _learner(chosen)
-    check_destination(check_model_path(chosen.out), [chosen.file])
+    check_export_path(chosen.out, [MODEL_SUFFIX], [chosen.file])
     with terminal_progress() as progress:
         chosen.task = chosen.task or learner.implied_task
         dataset = dataset_from(table := read(chosen, progress), chosen, progress)

@@ -12,13 +12,13 @@ import pandas as pd
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
-from workbench.core.wording import quoted
 from workbench.data.columns import Kind
 from workbench.data.habits import Habits
 from workbench.data.reading.overrides import Overrides
 from workbench.data.schema import Predictor, Target, Task
 from workbench.data.stakes import Stakes
 from workbench.export.code.steps import predictor_values
+from workbench.export.files import check_export_path
 from workbench.export.saved.archive import Reader, Record, Writer, reading, require, writing
 from workbench.export.saved.tables import read_steps, read_value, write_steps, write_value
 from workbench.export.saved.trees import read_policy, read_trees, write_policy, write_trees
@@ -38,15 +38,9 @@ def save_model(
     """With its steps, and no rows."""
     if not isinstance(model, Model):
         raise InputError(f"Only a fitted model can be saved, not {type(model).__name__}.")
-    with writing(destination := check_model_path(path), "model", progress or Progress()) as writer:
+    check_export_path(destination := Path(path).expanduser(), [MODEL_SUFFIX])
+    with writing(destination, "model", progress or Progress()) as writer:
         writer.index["model"] = write_model(writer, model)
-    return destination
-
-
-def check_model_path(path: str | PathLike[str]) -> Path:
-    """The ending keeps a model from being saved over a table."""
-    if (destination := Path(path).expanduser()).suffix.lower() != MODEL_SUFFIX:
-        raise InputError(f"Cannot save {quoted(destination)}: the name must end in {MODEL_SUFFIX}.")
     return destination
 
 

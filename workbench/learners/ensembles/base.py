@@ -114,6 +114,11 @@ class Ensemble(Learner):
     def briefs(self) -> list[str]:
         return ["1 tree" if each == "1 trees" else each for each in super().briefs]
 
+    @property
+    def parts(self) -> Sequence[Learner]:
+        """The learners that it was given."""
+        return ()
+
     def suited_to(self, task: Task) -> Self:
         """Without the settings that were meant for the other kind of target."""
         return self
@@ -180,9 +185,6 @@ class OnBase(Ensemble):
     @property
     def balancing(self) -> Any:
         return self.base.balancing if self.base else []
-
-    def without_idle(self) -> Self:
-        return super().without_idle().with_options(base=self.base and self.base.without_idle())
 
     def saved_settings(self) -> dict[str, Any]:
         return self.settings() | {"base": self.base and self.base.described()}

@@ -85,9 +85,6 @@ class Vote(Ensemble):
     def briefs(self) -> list[str]:
         return [f"of {listed([each.name for each in self.voters], 3)}", *super().briefs]
 
-    def without_idle(self) -> Self:
-        return super().without_idle().with_options(voters=[x.without_idle() for x in self.voters])
-
     def saved_settings(self) -> dict[str, Any]:
         return self.settings() | {"voters": [each.described() for each in self.voters]}
 
