@@ -62,7 +62,7 @@ class BarChart(Chart):
             )
             self.plot.addItem(bars)
         if self._spread is not None and self.names:
-            pen = pg.mkPen(current_theme().text, width=1.4)
+            pen = pg.mkPen(current_theme().text, width=1.4 * self.pen_scale)
             self.plot.addItem(
                 pg.ErrorBarItem(x=lengths[0], y=places, width=2 * spread, beam=0.25, pen=pen)
             )

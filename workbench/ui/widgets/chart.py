@@ -50,7 +50,7 @@ class Chart(QWidget):
         self.setAccessibleName(name)
         self.title = ""
         self._axes: dict[str, Any] = {}
-        self._is_behind = False
+        self._is_behind = self._is_pictured = False
         self.setMinimumHeight(110)
         self.setLayout(layout := column())
         self._layout = layout
@@ -72,6 +72,11 @@ class Chart(QWidget):
     @cached_property
     def plot(self) -> Any:
         return self.view.ci.addViewBox(0, 1, enableMenu=False, enableMouse=False)
+
+    @property
+    def pen_scale(self) -> float:
+        """Pens are so many pixels wide at any scale, so they are thickened for a fine one."""
+        return SCALE if self._is_pictured else self.devicePixelRatioF()
 
     def on_click(self, click: Any) -> None:
         pass
@@ -126,15 +131,24 @@ class Chart(QWidget):
         )
         axis.setLabel(escape(shortened(name, 50)), color=theme.muted)
         axis.showLabel(bool(name))
+        axis.resizeEvent()  # Nothing else centres a new name.
         return axis
 
     def picture(self, key: Key | None, note: str = "") -> QImage:
+        self._redraw(is_pictured=True)
         size = QSizeF(self.view.size())
-        return captioned(size, self._render, current_theme(), self.title, key, note)
+        image = captioned(size, self._render, current_theme(), self.title, key, note)
+        self._redraw(is_pictured=False)
+        return image
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.title:
             self.draw_when_seen()
+
+    def _redraw(self, *, is_pictured: bool) -> None:
+        self._is_pictured = is_pictured
+        if self.title:
+            self.draw()
 
     def _render(self, painter: QPainter, area: QRectF) -> None:
         # pyqtgraph's items draw from screen-sized caches unless told that this is an export.

@@ -11,12 +11,11 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 
 from workbench.core.wording import percent, rounded
 from workbench.data.columns import Kind
 from workbench.data.schema import Predictor
-from workbench.drawing.captioned import SCALE
 from workbench.drawing.legend import Key
 from workbench.drawing.theme import series_colour
 from workbench.ui.style import current_theme
@@ -81,7 +80,6 @@ class Plot(Chart):
         super().__init__(name)
         self.series: Sequence[Series] = ()
         self.across = self.up = Scale("")
-        self.pen_scale = 1
 
     @property
     def key(self) -> Key | None:
@@ -110,14 +108,6 @@ class Plot(Chart):
                 self.plot.setRange(**{f"{axis}Range": scale.placed(scale.span)}, padding=0.02)
             else:
                 self.plot.enableAutoRange(axis)
-
-    def picture(self, key: Key | None, note: str = "") -> QImage:
-        """Pens are so many pixels wide at any scale, so they are thickened for it."""
-        self.pen_scale = SCALE
-        self.draw()
-        image, self.pen_scale = super().picture(key, note), 1
-        self.draw()
-        return image
 
     def nearest(self, at: QPointF) -> tuple[Series, int] | None:
         (wide, high), best = self.plot.viewPixelSize(), None
