@@ -73,7 +73,8 @@ def test_reduced_error_steps_through_its_cuts_and_takes_a_file(analyst, tab, tmp
         frame.to_csv(tmp_path / name, index=False)
         analyst.choose(tab.curve_panel.validation, "Validate on a file…")
         analyst.give_file_name(tmp_path / name)
-        assert "validation rows lack “Plan”" in analyst.window.banner.message.text()
+        assert "validation rows lack “Plan”" in tab.refusal.message.text()
+        assert tab.refusal.isVisible() == (name == "lacking.csv")
     assert len(shaping(analyst).rows) == 700
     assert "Only 20 validation rows" in tab.details.hand.status.text()
 
@@ -147,3 +148,41 @@ def test_any_pane_s_tree_can_be_pruned_and_hand_work_outlives_its_data(analyst):
     analyst.choose(tab.controls.test, "No rows")
     assert "there is no score" in tab.headline.text()
     assert not tab.keep_button.isEnabled()
+
+
+def test_a_refusal_goes_when_another_tree_is_chosen(analyst, tab, tmp_path):
+    analyst.choose(tab.controls.method, "Reduced error")
+    (tmp_path / "other.csv").write_text("a,b\n1,2\n")
+    analyst.choose(tab.curve_panel.validation, "Validate on a file…")
+    analyst.give_file_name(tmp_path / "other.csv")
+    assert tab.refusal.isVisible()
+    analyst.choose(tab.controls.source, "ID3")
+    assert not tab.refusal.isVisible()
+    assert not analyst.window.banner.isVisible()
+
+
+def test_split_makes_the_many_way_split_that_is_listed_until_levels_are_ticked(analyst):
+    analyst.open("weather.csv")
+    analyst.go_to("Prune")
+    analyst.choose(analyst.area.prune.controls.source, "ID3")
+    for ticks, n_leaves in ((0, 3), (1, 2)):
+        analyst.press("Bare root")
+        analyst.press("Split…")
+        dialog = analyst.shown(SplitDialog)
+        assert analyst.cells(dialog.columns)[0][0] == "Outlook, 3 branches"
+        for place in range(ticks):
+            analyst.click_cell(dialog.levels, place, 0)
+        analyst.press("Split", dialog)
+        assert shaping(analyst).n_leaves == n_leaves
+
+
+def test_a_tree_pruned_to_one_leaf_offers_a_way_to_see_a_pattern(analyst, tmp_path):
+    rows = ["a,no"] * 195 + ["a,yes"] * 5 + ["b,no"] * 70 + ["b,yes"] * 30
+    rows += ["c,no"] * 51 + ["c,yes"] * 52
+    (tmp_path / "odds.csv").write_text("\n".join(["Group,Answer", *rows]))
+    analyst.open(tmp_path / "odds.csv")
+    analyst.go_to("Prune")
+    assert shaping(analyst).n_leaves == 1
+    analyst.press("By impurity")
+    assert shaping(analyst).n_leaves > 1
+    assert not analyst.area.prune.lone_leaf.isVisible()

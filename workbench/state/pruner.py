@@ -20,7 +20,7 @@ from workbench.learners.catalogue import learner_of
 from workbench.learners.greedy import TreeLearner
 from workbench.state.compiler import Compiler
 from workbench.state.data import DataState
-from workbench.state.jobs import Jobs
+from workbench.state.jobs import Jobs, Outcome
 from workbench.state.lineup import Lineup
 from workbench.state.reports import Setup
 from workbench.state.results import ResultsState
@@ -72,6 +72,7 @@ class Pruner(QObject):
     """The bench has, or whether it is busy or stale."""
     noticed = Signal(str)
     """Of a change that took more than was asked for. It comes just before the change."""
+    failed = Signal(object)
 
     def __init__(
         self, jobs: Jobs, compiler: Compiler, data: DataState, lineup: Lineup, results: ResultsState
@@ -177,9 +178,7 @@ class Pruner(QObject):
             stop = shaping.path.own_stop if is_as_named and is_own else shaping.stop
             return Bench(setup, name, replace(shaping, stop=stop))
 
-        self._jobs.run(
-            _PRUNING, "Growing the full tree", work, lambda x: self._push(f"begin with {name}", x)
-        )
+        self._run("Growing the full tree", work, lambda x: self._push(f"begin with {name}", x))
 
     def configure(self, **options: Any) -> None:
         """The way of pruning."""
@@ -230,7 +229,7 @@ class Pruner(QObject):
         def work(progress: Progress) -> Site:
             return shaping.site(node, progress).weighed()
 
-        self._jobs.run(_PRUNING, "Weighing the columns", work, on_site)
+        self._run("Weighing the columns", work, on_site)
 
     def keep(self) -> None:
         """It joins the results, beside the trees in sight, all tested on its held-out rows."""
@@ -273,7 +272,12 @@ class Pruner(QObject):
             if self.bench is bench:  # Else it was undone meanwhile.
                 self._push(text, replace(bench, shaping=outcome[0], touched=outcome[1]))
 
-        self._jobs.run(_PRUNING, label, lambda progress: change(bench.shaping, progress), commit)
+        self._run(label, lambda progress: change(bench.shaping, progress), commit)
+
+    def _run(
+        self, label: str, work: Callable[[Progress], Outcome], then: Callable[[Outcome], None]
+    ) -> None:
+        self._jobs.run(_PRUNING, label, work, then, self.failed.emit)
 
     def _push(self, text: str, bench: Bench, drag: int = -1) -> None:
         if self.bench is None:

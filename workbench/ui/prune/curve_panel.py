@@ -38,6 +38,11 @@ _MARK_HELP = {
 }
 
 
+def has_cost(shaping: Shaping) -> bool:
+    """Whether there is a choice between judging by errors and by impurity."""
+    return shaping.learner.prune in ("cost-complexity", *LIMITS) and not shaping.tree.is_regression
+
+
 class CurvePanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -105,9 +110,7 @@ class CurvePanel(QFrame):
         self.less_button.setEnabled(shaping.stop > 0)
         for name, each in self.marks.items():
             each.setVisible(name in path.marks)
-        self.cost.setVisible(
-            learner.prune in ("cost-complexity", *LIMITS) and not path.tree.is_regression
-        )
+        self.cost.setVisible(has_cost(shaping))
         self.cost.setCurrentIndex(self.cost.findData(learner.cost))
         self.validation.setVisible(bool(path.duels))
         name = shortened(Path(learner.validation or "").name, 20)

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QTableView, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QTableView, QWidget
 
 from workbench.core.errors import InputError
 from workbench.core.wording import amount, quoted, shortened
@@ -28,11 +28,11 @@ from workbench.ui.widgets.parts import (
     label,
     named,
     row,
+    scrolling,
     set_role,
 )
 from workbench.ui.widgets.tables import ListModel, stretch_column, table_view
-
-_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+from workbench.ui.widgets.tick_list import TickList
 
 
 class SplitDialog(QDialog):
@@ -59,19 +59,21 @@ class SplitDialog(QDialog):
         ]
         listing.show(headings, [self._cells(each) for each in self._order])
         self.prompt, self.preview = label(wrap=True), label(role="muted", wrap=True)
-        self.value, self.levels = named(QLineEdit(), "Value"), named(QListWidget(), "Levels")
+        self.value, self.levels = named(QLineEdit(), "Value"), TickList("Levels")
+        self._levels: dict[int, float] = {}
         self.best_button = button("Use the learner’s split", self._use_best)
         self.split_button = button("Split", self._use_own, "primary")
         self._lay_out(rule(self._model, node))
         self.columns.selectionModel().selectionChanged.connect(self._show_column)
         self.value.textEdited.connect(self._try)
-        self.levels.itemChanged.connect(self._try)
+        self.levels.changed.connect(self._try)
         self.finished.connect(lambda: self._jobs.cancel(self))
         self.columns.selectRow(0)
 
     def _lay_out(self, title: str) -> None:
-        own = column(self.prompt, self.value, self.levels, self.preview, gap=8, grow=self.levels)
-        own.addStretch(0)
+        branches = scrolling(column(self.preview, None))
+        own = column(self.prompt, self.value, self.levels, branches, gap=8, grow=branches)
+        own.setStretchFactor(self.levels, 1)
         sides = row(framed(column(self.columns, margins=(4, 3, 4, 3))), own, gap=16)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
@@ -101,6 +103,12 @@ class SplitDialog(QDialog):
     def _column(self) -> int:
         return self._order[max(self.columns.currentIndex().row(), 0)]
 
+    @property
+    def _is_many_way(self) -> bool:
+        """Whether the learner's split of this column is one that ticks cannot stand for."""
+        best = self._best.get(self._column)
+        return best is not None and len(best.stump.children(0)) > 2
+
     def _show_column(self) -> None:
         predictor, best = self._model.predictors[self._column], self._best.get(self._column)
         first, name = (
@@ -112,31 +120,31 @@ class SplitDialog(QDialog):
         self.levels.setVisible(has_levels)
         self.best_button.setEnabled(best is not None)
         self.prompt.setText(
-            f"Tick the levels of {name} that go one way:"
-            if has_levels
-            else f"The first branch takes {name} up to:"
+            f"The first branch takes {name} up to:"
+            if not has_levels
+            else f"For two branches instead, tick the levels of {name} that go one way:"
+            if self._is_many_way
+            else f"Tick the levels of {name} that go one way:"
         )
         self.value.setPlaceholderText(f"a {KIND_WORDS[predictor.kind]}")
         is_cut = first is not None and not has_levels and np.isfinite(first.high)
         self.value.setText(predictor.write(first.high) if first and is_cut else "")
-        with QSignalBlocker(self.levels):
-            self.levels.clear()
-            for level, rows in self._site.levels(self._column).items() if has_levels else ():
-                item = QListWidgetItem(
-                    f"{shortened(predictor.levels[level], 80)}  ({amount(rows)})", self.levels
-                )
-                item.setData(Qt.ItemDataRole.UserRole, level)
-                item.setCheckState(
-                    _TICKED if first and level in (first.levels or ()) else _UNTICKED
-                )
+        self._levels = self._site.levels(self._column) if has_levels else {}
+        ticked = first.levels or () if first and not self._is_many_way else ()
+        self.levels.show_lines(
+            (f"{shortened(predictor.levels[level], 80)}  ({amount(rows)})", level in ticked)
+            for level, rows in self._levels.items()
+        )
         self._try()
 
     def _maker(self) -> Callable[[Site], Tree]:
         """Raises `InputError` for a value that cannot be read."""
         index, dataset = self._column, self._site.training.dataset
         if (kind := dataset.predictors[index].kind) is Kind.NOMINAL:
-            items = (self.levels.item(place) for place in range(self.levels.count()))
-            ticked = {x.data(Qt.ItemDataRole.UserRole) for x in items if x.checkState() == _TICKED}
+            levels = list(self._levels)
+            ticked = {levels[place] for place in self.levels.ticked}
+            if not ticked and self._is_many_way:
+                return partial(Site.best_split, column=index)
             return partial(Site.split_between, column=index, first=ticked)
         if not self.value.text().strip():
             raise InputError(f"Type a {KIND_WORDS[kind]}.")

@@ -10,10 +10,11 @@ from workbench.state.workspace import Workspace
 from workbench.ui.prune.controls import Controls
 from workbench.ui.prune.curve_panel import CurvePanel
 from workbench.ui.prune.details_panel import DetailsPanel
+from workbench.ui.prune.lone_leaf import LoneLeafNote
 from workbench.ui.prune.side import Side
 from workbench.ui.prune.silhouette_strip import SilhouetteStrip
 from workbench.ui.results.export_dialog import ExportDialog
-from workbench.ui.widgets.banner import Banner
+from workbench.ui.widgets.banner import Banner, RefusalBanner
 from workbench.ui.widgets.parts import button, column, framed, label, row, splitter, tip
 
 _KEEP_HELP = "Add this tree to Classify’s results, tested on the rows held out here."
@@ -44,10 +45,14 @@ class PruneTab(QWidget):
             label(role="muted", wrap=True),
             button("Grow the full tree", self._pruner.begin),
         )
-        self.notice = Banner()
+        self.notice, self.refusal = Banner(), RefusalBanner(workspace.jobs)
+        self.lone_leaf = LoneLeafNote(self._pruner)
         self._lay_out()
         self._pruner.noticed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         self._pruner.history.indexChanged.connect(self.notice.hide)
+        self._pruner.failed.connect(self.refusal.tell)
+        for signal in (self._pruner.history.indexChanged, workspace.data.changed):
+            signal.connect(self.refusal.hide)
         self._pruner.changed.connect(self._refresh)
         self._views.arrived.connect(self._refresh)
         for signal in (workspace.data.changed, workspace.lineup.changed):
@@ -95,6 +100,7 @@ class PruneTab(QWidget):
                 top,
                 status,
                 self.notice,
+                self.refusal,
                 self._pages,
                 margins=(12, 8, 12, 0),
                 gap=6,
@@ -121,6 +127,7 @@ class PruneTab(QWidget):
             self.before.body.addLayout(row(self.strip, margins=(8, 2, 8, 6)))
         if views.after and not self.after.canvas:
             self.details.hand.extend(self.after.attach(views.after, views.selection).menu)
+            self.after.body.addLayout(row(self.lone_leaf, margins=(4, 0, 4, 4)))
 
     def _refresh(self) -> None:
         pruner, bench, outcome = self._pruner, self._pruner.bench, self._views.outcome
@@ -133,10 +140,14 @@ class PruneTab(QWidget):
         self.keep_button.setToolTip(tip(why_not or _KEEP_HELP))
         self.headline.setVisible(not pruner.is_stale)
         self.stale.hide()
+        if pruner.is_busy:
+            self.refusal.hide()
         if not bench:
             return
         self._attach_canvases()
         self.curve_panel.show_shaping(bench.shaping)
+        if self.after.canvas:
+            self.lone_leaf.show_shaping(bench.shaping)
         if pruner.is_stale:
             text = pruner.obstacle or "Out of date: the data or costs changed after this was grown."
             offer = "" if pruner.is_busy or pruner.obstacle else "Start again"

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from workbench.core.wording import shortened
+from workbench.state.jobs import Failure, Jobs
 from workbench.ui.widgets.parts import button, label, literal, row, set_role, tool_button
 
 _LONGEST = 600
@@ -35,3 +36,17 @@ class Banner(QFrame):
         self._action = action
         set_role(self, role)
         self.show()
+
+
+class RefusalBanner(Banner):
+    """Why a tab's work was refused. The tab knows when that is past, which the window cannot."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+
+    def tell(self, failure: Failure) -> None:
+        if failure.details:
+            self._jobs.failed.emit(failure)
+        else:
+            self.say(failure.message, "error")
