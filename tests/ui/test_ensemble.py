@@ -92,8 +92,12 @@ def test_cancel_and_a_refusal_leave_earlier_results(analyst, tab, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1e8))
     set_trees(analyst, tab, 900_000)
     analyst.press("Train")
-    assert "GB of memory" in analyst.window.banner.message.text()
+    assert "GB of memory" in tab.refusal.message.text()
+    assert tab.refusal.isVisible()
     assert analyst.cells(tab.table) == before
+    set_trees(analyst, tab, 2)
+    analyst.press("Train")
+    assert not tab.refusal.isVisible()
 
 
 def test_a_vote_is_of_the_ticked_trees(analyst, tab):
@@ -103,6 +107,9 @@ def test_a_vote_is_of_the_ticked_trees(analyst, tab):
     analyst.bot.keyClick(voters, Qt.Key.Key_Space)
     analyst.press("Train")
     assert set(analyst.workspace.ensembler.result.learner.voters) == {wb.C45(), wb.CART()}
+    analyst.click(tab.pages.tabs, tab.pages.tabs.tabRect(3).center())
+    analyst.settle()
+    assert tab.members.box.heading.text() == "Tree 1 of 2: C4.5"
     assert not tab.more_button.isEnabled()
 
 

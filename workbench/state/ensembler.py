@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -19,7 +19,7 @@ from workbench.learners.ensembles.boosting import GradientBoosting
 from workbench.learners.ensembles.vote import Vote
 from workbench.state.compiler import Compiler
 from workbench.state.data import DataState
-from workbench.state.jobs import Jobs
+from workbench.state.jobs import Failure, Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.reports import Setup
 from workbench.state.results import ResultsState
@@ -44,6 +44,8 @@ class Growth:
 
 class Ensembler(QObject):
     changed = Signal()
+    failed = Signal(object)
+    """Of training that its own tab asked for. The window tells of any other."""
 
     def __init__(
         self, jobs: Jobs, compiler: Compiler, data: DataState, lineup: Lineup, results: ResultsState
@@ -125,7 +127,7 @@ class Ensembler(QObject):
 
     def train(self) -> None:
         if not self.obstacle and self._data.is_settled:
-            self._train(self.learner, self._lineup.testing, self._lineup.stakes)
+            self._train(self.learner, self._lineup.testing, self._lineup.stakes, self.failed.emit)
 
     def add_more(self) -> None:
         """As many again, up to a hundred at a time."""
@@ -136,7 +138,7 @@ class Ensembler(QObject):
         )
         is_same = paused and paused.result.model is result.model
         resumed = paused if paused and is_same and paused.run.n_rounds < learner.n_trees else None
-        self._start(report.setup, result.model.stakes, learner, resumed)
+        self._start(report.setup, result.model.stakes, learner, resumed, self.failed.emit)
         self._outgrown = result
 
     def stop(self) -> None:
@@ -146,12 +148,23 @@ class Ensembler(QObject):
             self._publish(growth)
         self._jobs.cancel(_TRAINING)
 
-    def _train(self, learner: Ensemble, testing: PlanOptions, stakes: Stakes) -> None:
+    def _train(
+        self,
+        learner: Ensemble,
+        testing: PlanOptions,
+        stakes: Stakes,
+        on_failure: Callable[[Failure], None] | None = None,
+    ) -> None:
         assert self._data.current
-        self._start(Setup.of(self._data.current, testing), stakes, learner, None)
+        self._start(Setup.of(self._data.current, testing), stakes, learner, None, on_failure)
 
     def _start(
-        self, setup: Setup, stakes: Stakes, learner: Ensemble, paused: Growth | None
+        self,
+        setup: Setup,
+        stakes: Stakes,
+        learner: Ensemble,
+        paused: Growth | None,
+        on_failure: Callable[[Failure], None] | None,
     ) -> None:
         earlier = next((each.results for each in self._results.history if each.setup == setup), ())
         has_tree = any(each.scores and each.is_tree and each.stakes == stakes for each in earlier)
@@ -176,7 +189,7 @@ class Ensembler(QObject):
             measure(growth.comparison)
             yield None
 
-        self._jobs.stream(_TRAINING, f"Training {learner.name}", work, self._show)
+        self._jobs.stream(_TRAINING, f"Training {learner.name}", work, self._show, on_failure)
         self.changed.emit()
 
     def _show(self, growth: Growth | None) -> None:

@@ -28,7 +28,8 @@ class DependencePage(EnsemblePage):
             ChartCard(Plot("Partial dependence"), workspace.exporter, x) for x in self.pickers
         ]
         self.label = combo("Class")
-        self.tool_row.addWidget(label("Partial dependence", "muted"))
+        self._prompt = label("Probability of", "muted")
+        self.tool_row.addWidget(self._prompt)
         self.tool_row.addWidget(self.label)
         self.setLayout(row(*self.cards, margins=(8, 8, 8, 4), gap=18))
         for box in (*self.pickers, self.label):
@@ -49,7 +50,8 @@ class DependencePage(EnsemblePage):
             classes,
             wanted if wanted in classes or not classes else classes[plan.dataset.usual_class],
         )
-        self.label.setVisible(bool(classes))
+        for widget in (self._prompt, self.label):
+            widget.setVisible(bool(classes))
         for place, picker in enumerate(self.pickers):
             chosen = picker.currentData()
             offer(picker, names, chosen if chosen in names else names[min(place, len(names) - 1)])

@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QTableView
 from workbench.core.wording import rounded
 from workbench.drawing.dress import Dress
 from workbench.drawing.panel import Panel
+from workbench.evaluation.comparison import name_for
 from workbench.evaluation.votes import Votes
+from workbench.learners.base import Learner
+from workbench.learners.ensembles.vote import Vote
 from workbench.state.workspace import Workspace
 from workbench.trees.model import Model
 from workbench.trees.paths import path_of
@@ -17,6 +20,7 @@ from workbench.ui.ensemble.tree_box import TreeBox
 from workbench.ui.widgets.parts import column, label, named, row, set_role
 from workbench.ui.widgets.tables import TextModel, fit_columns, table_view
 
+_NARROW, _WITH_ANSWERS = 200, 310
 _HEADINGS = (
     ("Tree", "In the order grown."),
     ("Weight", "How much its answer counts."),
@@ -60,7 +64,7 @@ class MembersPage(EnsemblePage):
         self.model, self.box, self.verdict = MembersModel(), TreeBox(workspace), label(wrap=True)
         self.view = table_view(self.model, "Members")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.view.setFixedWidth(310)
+        self.view.setFixedWidth(_NARROW)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.model.modelReset.connect(lambda: fit_columns(self.view))
         self.row_field = named(
@@ -83,13 +87,15 @@ class MembersPage(EnsemblePage):
         self.board.ask(
             self,
             lambda _: None if place is None else Votes.of(result, dataset, place),
-            lambda votes: self._list(model, votes),
+            lambda votes: self._list(model, result.learner, votes),
         )
 
-    def _list(self, model: Model, votes: Votes | None) -> None:
+    def _list(self, model: Model, learner: Learner, votes: Votes | None) -> None:
         chosen = max(self.view.currentIndex().row(), 0)
         self._listed = model
+        self._voters = learner.voters if isinstance(learner, Vote) else ()
         self.model.show(model, votes)
+        self.view.setFixedWidth(_WITH_ANSWERS if votes else _NARROW)
         self.verdict.setText(votes.words if votes else "")
         self.verdict.setVisible(votes is not None)
         self.view.selectRow(min(chosen, self.model.n_rows - 1))
@@ -101,6 +107,8 @@ class MembersPage(EnsemblePage):
             path = path_of(member, np.array(votes.values)) if votes else None
             is_step = member.target is not self._listed.target
             words = name + f": a {member.target.name}" * is_step
+            if self._voters:
+                words += f": {name_for(self._voters[index.row()])}"
             self.box.show_tree(
                 Panel(member, f"{member.learner} ({name.lower()})"),
                 words,

@@ -1,7 +1,6 @@
 """The method, the trees that it is made of, and its options."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QFormLayout, QFrame
 
 from workbench.data.schema import Task
 from workbench.evaluation.comparison import name_for
@@ -18,11 +17,12 @@ from workbench.ui.widgets.parts import (
     combo,
     empty,
     label,
-    named,
     offer,
     row,
     scrolling,
 )
+from workbench.ui.widgets.tables import ROW_HEIGHT
+from workbench.ui.widgets.tick_list import TickList
 
 _USUAL_BASE = {"AdaBoost": "Stumps, or small trees", "Bagging": "Full CART trees"}
 _FIELD_WIDTH = 120
@@ -38,7 +38,7 @@ class SettingsPanel(QFrame):
         self.method, self.summary = combo("Method"), label(role="muted", wrap=True)
         self.base, self.voters = (
             combo("Made of", "Classify’s learners and results are listed."),
-            named(QListWidget(), "Voters"),
+            TickList("Voters"),
         )
         self.form: OptionForm | None = None
         self._slot = column()
@@ -64,7 +64,7 @@ class SettingsPanel(QFrame):
         self.base.activated.connect(
             lambda: self._set(base=self._trees.get(self.base.currentData()))
         )
-        self.voters.itemChanged.connect(self._read_voters)
+        self.voters.changed.connect(self._read_voters)
         self._ensembler.changed.connect(self._refresh)
         self._refresh()
 
@@ -72,27 +72,15 @@ class SettingsPanel(QFrame):
         self._ensembler.configure(self._ensembler.learner.with_options(**changes))
 
     def _read_voters(self) -> None:
-        items = (self.voters.item(place) for place in range(self.voters.count()))
-        ticked = [self._trees[x.text()] for x in items if x.checkState() == Qt.CheckState.Checked]
-        if ticked:
+        trees = list(self._trees.values())
+        if ticked := [trees[place] for place in self.voters.ticked]:
             self._set(voters=ticked)
         self._list_voters()
 
     def _list_voters(self) -> None:
-        learner = self._ensembler.learner
-        with QSignalBlocker(self.voters):
-            if [self.voters.item(place).text() for place in range(self.voters.count())] != list(
-                self._trees
-            ):
-                self.voters.clear()
-                for name in self._trees:
-                    QListWidgetItem(name, self.voters)
-            for place, tree in enumerate(self._trees.values()):
-                is_in = tree in learner.parts
-                self.voters.item(place).setCheckState(
-                    Qt.CheckState.Checked if is_in else Qt.CheckState.Unchecked
-                )
-        self.voters.setFixedHeight(26 * min(len(self._trees), 8) + 6)
+        voters = self._ensembler.learner.parts
+        self.voters.show_lines((name, tree in voters) for name, tree in self._trees.items())
+        self.voters.setFixedHeight(ROW_HEIGHT * min(len(self._trees), 8) + 2)
 
     def _refresh(self) -> None:
         learner, prepared = self._ensembler.learner, self._workspace.data.current

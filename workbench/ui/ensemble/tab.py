@@ -18,7 +18,7 @@ from workbench.ui.results.evaluation import Evaluation
 from workbench.ui.results.page import PageTabs
 from workbench.ui.results.plan_button import PlanButton
 from workbench.ui.results.table import results_view
-from workbench.ui.widgets.banner import Banner
+from workbench.ui.widgets.banner import Banner, RefusalBanner
 from workbench.ui.widgets.parts import (
     button,
     column,
@@ -55,6 +55,7 @@ class EnsembleTab(QWidget):
         self.more_button = button("Add more", self._add_more)
         self.which, self.switch = combo("Ensemble in view"), Switch("Ensemble", "Evaluation")
         self.verdict, self.stale = label(wrap=True), Banner(closable=False)
+        self.refusal = RefusalBanner(workspace.jobs)
         pages = (
             GrowthPage(workspace),
             ImportancePage(workspace),
@@ -71,6 +72,8 @@ class EnsembleTab(QWidget):
         self.switch.chosen.connect(self._refresh)
         for signal in (self.switch.chosen, self.pages.tabs.currentChanged):
             signal.connect(workspace.board.look_changed)
+        self._ensembler.failed.connect(self.refusal.tell)
+        workspace.data.changed.connect(self.refusal.hide)
         self._ensembler.changed.connect(self._refresh)
         self._refresh()
 
@@ -109,7 +112,9 @@ class EnsembleTab(QWidget):
         status.addStrut(26)
         body = row(self.settings, right, grow=right)
         top = row(*controls, None, self.which, self.switch, margins=(2, 0, 0, 0))
-        self.setLayout(column(top, status, body, margins=(12, 8, 12, 0), gap=6, grow=body))
+        self.setLayout(
+            column(top, status, self.refusal, body, margins=(12, 8, 12, 0), gap=6, grow=body)
+        )
 
     def _fit_table(self, n_rows: int) -> None:
         heading = self.table.horizontalHeader().sizeHint().height()
@@ -124,6 +129,7 @@ class EnsembleTab(QWidget):
         self._ensembler.add_more()
 
     def _watch(self) -> None:
+        self.refusal.hide()
         self.switch.choose(0)
         self.pages.turn_to(self.growth)
 
