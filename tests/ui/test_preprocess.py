@@ -2,7 +2,7 @@ import os
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QLineEdit
 
 import workbench as wb
@@ -175,8 +175,8 @@ def test_levels_are_merged_and_ordered(analyst, tab):
     analyst.pick(tab.toolbar.step_menu, "Order, rename")
     dialog = analyst.shown(StepDialog)
     analyst.click_cell(dialog.levels.table, 0, 0)
-    analyst.press("Move down", dialog)
-    analyst.press("Move down", dialog)
+    analyst.press("Down", dialog)
+    analyst.press("Down", dialog)
     analyst.click_cell(dialog.levels.table, 0, 0)
     analyst.bot.keyClick(dialog.levels.table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
     analyst.press("Merge", dialog)
@@ -254,3 +254,89 @@ def test_appending_and_saving(analyst, tab, tmp_path):
     assert len(frame_of(analyst)) == 2000
     add_step(analyst, "Drop duplicate")
     assert frame_of(analyst).equals(wb.read_table(tmp_path / "copy.csv").frame)
+
+
+def test_levels_show_their_rows_move_together_and_become_gaps(analyst, tab):
+    select(analyst, "Contract")
+    analyst.pick(tab.toolbar.step_menu, "Order, rename")
+    dialog = analyst.shown(StepDialog)
+    table = dialog.levels.table
+    first, second, third = analyst.cells(table)
+    assert first == ["Monthly", "Monthly", "523"]
+    assert not analyst.button("Merge", dialog).isEnabled()
+    analyst.click_cell(table, 1, 0)
+    analyst.bot.keyClick(table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    analyst.press("Up", dialog)
+    assert analyst.cells(table) == [second, third, first]
+    analyst.click_cell(table, 2, 0)
+    analyst.press("Make missing", dialog)
+    analyst.press("Add step", dialog)
+    analyst.bot.waitUntil(lambda: frame_of(analyst).Contract.isna().sum() == 523)
+
+
+def test_filling_starts_at_the_columns_with_gaps_and_previews_their_rows(analyst, tab):
+    select(analyst, "Contract")
+    analyst.pick(tab.toolbar.step_menu, "Fill gaps")
+    dialog = analyst.shown(StepDialog)
+    assert dialog.picker.chosen == ("Region", "Satisfaction")
+    analyst.click_cell(dialog.picker.many, dialog.picker.many.ticked[1], 0)
+    assert dialog.picker.chosen == ("Region",)
+    gaps = frame_of(analyst).Region.isna().to_numpy().nonzero()[0].tolist()
+    analyst.bot.waitUntil(lambda: dialog.model.positions.tolist() == gaps)
+    analyst.press("Cancel", dialog)
+    select(analyst, "Region")
+    analyst.pick(tab.toolbar.step_menu, "Fill gaps")
+    assert "“Region” with the commonest" in analyst.shown(StepDialog).outcome.text()
+
+
+def test_a_step_says_when_it_would_change_nothing(analyst, tab):
+    analyst.pick(tab.toolbar.step_menu, "Drop duplicate")
+    assert analyst.shown(StepDialog).outcome.text().endswith("this changes nothing.")
+
+
+def test_a_filter_s_category_is_chosen_from_a_list(analyst, tab):
+    select(analyst, "Contract")
+    analyst.pick(tab.toolbar.step_menu, "Filter rows")
+    dialog = analyst.shown(StepDialog)
+    dialog.list_action.trigger()
+    analyst.click_cell(dialog.form.fields["value"].completer().popup(), 0, 0)
+    analyst.press("Add step", dialog)
+    analyst.bot.waitUntil(lambda: len(frame_of(analyst)) == 523)
+
+
+def test_columns_that_give_the_answer_away_are_ignored_by_one_click(analyst, tab, tmp_path):
+    frame = frame_of(analyst)
+    frame.assign(Left=frame.Plan.where(frame.Churned == "Yes"))[["Plan", "Left", "Churned"]].to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    analyst.open(tmp_path / "t.csv")
+    analyst.go_to("Preprocess")
+    assert analyst.workspace.data.current.suspects == ["Left"]
+    analyst.press("Ignore it")
+    assert "Left" not in analyst.workspace.data.current.question.predictors
+    assert not tab.notices.ignore_button.isVisible()
+
+
+def test_shares_stretch_every_bar_to_the_whole(analyst, tab):
+    select(analyst, "Contract")
+    analyst.click(tab.charts.shares)
+    analyst.settle()
+    assert tab.charts.histogram.plot.addedItems[-1].opts["x1"] == pytest.approx([100] * 3)
+
+
+def test_whole_numbers_get_whole_ticks(analyst, tab):
+    select(analyst, "Satisfaction")
+    axis = tab.charts.histogram.view.ci.getItem(1, 1)
+    assert {x for _, at in axis.tickValues(0.5, 3.5, 500) for x in at} == {1, 2, 3}
+
+
+def test_the_scatter_s_lists_wait_until_it_is_seen(analyst, tab):
+    assert tab.charts.across.count() == 0
+    analyst.click(tab.charts.tabs, tab.charts.tabs.tabRect(2).center())
+    assert tab.charts.across.count() == len(frame_of(analyst).columns)
+
+
+def test_no_two_actions_share_a_shortcut(analyst, tab):
+    actions = analyst.window.findChildren(QAction)
+    keys = [each.shortcut().toString() for each in actions if not each.shortcut().isEmpty()]
+    assert sorted(keys) == sorted(set(keys))

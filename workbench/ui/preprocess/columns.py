@@ -22,6 +22,8 @@ from workbench.ui.widgets.tables import (
 )
 
 NAME, KIND, ROLE, MISSING, DISTINCT, GAIN, RATIO, CHI_SQUARE = range(8)
+_DECIMALS = {GAIN: 3, RATIO: 3, CHI_SQUARE: 1}
+_NARROWEST = 60
 _FIRST_ORDER = Qt.ItemDataRole.InitialSortOrderRole.value
 _BINNED = f"Numbers go into {BINS} bins of equal size, and a gap counts as a value."
 _HEADINGS = (
@@ -64,7 +66,7 @@ class ColumnsModel(TextModel):
             return str(value).removeprefix("left out: ")
         if value < 0 or (column == MISSING and not value):
             return ""
-        return f"{value:.3f}" if column in (GAIN, RATIO) else f"{value:,.0f}"
+        return f"{value:,.{_DECIMALS.get(column, 0)}f}"
 
     def explanation(self, row: int, column: int) -> str:
         prepared, name = self._data.current, self.profiles[row].name
@@ -139,7 +141,8 @@ class ColumnsPanel(QFrame):
         return [self.model.profiles[row].name for row in rows]
 
     def refresh(self) -> None:
-        self._show_worths({})
+        self.model.worths = {}
+        self._list()
         self._workspace.explorer.worths(self._show_worths)
         self.selection_changed.emit()
 
@@ -161,8 +164,13 @@ class ColumnsPanel(QFrame):
         self.view.scrollToTop()
 
     def _show_worths(self, worths: dict[str, Worth]) -> None:
+        """The columns are listed again only if these decide their order."""
         self.model.worths = worths
-        self._list()
+        if self._sort_column >= GAIN:
+            self._list()
+        else:
+            fit_columns(self.view, least=_NARROWEST)
+            self.view.viewport().update()
 
     def _list(self) -> None:
         prepared, model = self._workspace.data.current, self.model
@@ -179,5 +187,5 @@ class ColumnsPanel(QFrame):
         first = (*prepared.question.predictors, prepared.question.target)[0]
         self.select(set(selected) & set(prepared.table.columns) or {first})
         self._is_listing = False
-        fit_columns(self.view, least=60)
+        fit_columns(self.view, least=_NARROWEST)
         self.view.verticalScrollBar().setValue(scrolled)

@@ -23,9 +23,16 @@ class NoticeBar(QFrame):
         change = button(
             "Change…", self.change_requested.emit, "link", "Change how the file is read."
         )
-        top = row(self.line, self.more_button, change, gap=2, grow=self.line)
+        self.ignore_button = button(
+            "", self._ignore_suspects, "link", "Stop using what seems to give the answer away."
+        )
+        top = row(self.line, self.ignore_button, self.more_button, change, gap=2, grow=self.line)
         self.setLayout(column(top, self.all, margins=(10, 4, 6, 4), gap=2))
         data.changed.connect(self._refresh)
+
+    def _ignore_suspects(self) -> None:
+        assert self._data.current
+        self._data.set_role(self._data.current.suspects, "ignored")
 
     def _toggle(self) -> None:
         self.all.setVisible(self.all.isHidden())
@@ -36,6 +43,8 @@ class NoticeBar(QFrame):
         prepared, is_open = self._data.current, not self.all.isHidden()
         lines = [str(each) for each in prepared.notices]
         self.setVisible(bool(lines))
+        self.ignore_button.setText("Ignore them" if len(prepared.suspects) > 1 else "Ignore it")
+        self.ignore_button.setVisible(bool(prepared.suspects))
         self.line.setText("What was decided" if is_open else " ".join(lines))
         self.all.setPlainText("\n".join(lines))
         self.all.setFixedHeight(min(len(lines), 8) * self.fontMetrics().lineSpacing() + 24)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QLayout, QTableView, QWidget
 
@@ -60,10 +61,17 @@ class PreviewDialog(QDialog):
         self.ok_button.setEnabled(True)
         self._typing.start()
 
-    def show_table(self, table: Table, columns: Mapping[str, Series], outcome: str) -> None:
-        self.model.show_rows(
-            columns, np.arange(min(len(table.frame), _PREVIEW_ROWS)), table.row_numbers
-        )
+    def show_table(
+        self,
+        table: Table,
+        columns: Mapping[str, Series],
+        outcome: str,
+        positions: NDArray[np.intp] | None = None,
+    ) -> None:
+        """The first of the rows at `positions`, or of all."""
+        rows = np.arange(min(len(table.frame), _PREVIEW_ROWS)) if positions is None else positions
+        self.model.show_rows(columns, rows[:_PREVIEW_ROWS], table.row_numbers)
+        self.preview.verticalHeader().viewport().update()
         fit_columns(self.preview)
         self._say(outcome, is_ready=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout, QWidget
 
@@ -12,17 +13,22 @@ from workbench.data.formulas.operations import FUNCTIONS
 from workbench.data.formulas.parsing import reference
 from workbench.data.recipe import Step
 from workbench.data.schema import label_text
-from workbench.data.steps import Bin, Compute, EditLevels, FillGaps, Filter
+from workbench.data.steps import Bin, Compute, DropDuplicates, EditLevels, FillGaps, Filter, Sample
 from workbench.data.table import Table
 from workbench.state.edits import put_step
+from workbench.state.prepared import Prepared
 from workbench.state.workspace import Workspace
 from workbench.ui.menus import add_action
-from workbench.ui.preprocess.pickers import MOST_EDITED_LEVELS, ColumnPicker, LevelEditor
+from workbench.ui.preprocess.level_editor import MOST_EDITED_LEVELS, LevelEditor
+from workbench.ui.preprocess.pickers import ColumnPicker
 from workbench.ui.preprocess.preview_dialog import PreviewDialog
+from workbench.ui.style import icon
 from workbench.ui.widgets.option_form import OptionForm
 from workbench.ui.widgets.parts import Part, button, column, complete_from, label, literal, row
 
 _MOST_IN_A_MENU = 200
+_COUNTED = (DropDuplicates, FillGaps, Filter, Sample)
+"""The steps whose stages count all that they do."""
 
 
 class StepDialog(PreviewDialog):
@@ -48,6 +54,9 @@ class StepDialog(PreviewDialog):
         chosen = [name for name in step.columns if name in names]
         if step.most_columns == 1:
             chosen += [name for name in prepared.question.predictors if name in names][:1]
+        if isinstance(step, FillGaps) and place is None:
+            step = _aimed_at_gaps(step, prepared)
+            chosen = list(step.columns)
         self.picker = ColumnPicker(names, chosen, several=step.most_columns is None)
         self.form, self.levels = OptionForm(step), LevelEditor()
         self.show_table(before, self._before, "")
@@ -84,6 +93,12 @@ class StepDialog(PreviewDialog):
                     None,
                 )
             )
+        if isinstance(step, Filter):
+            field = self.form.fields["value"]
+            assert isinstance(field, QLineEdit)
+            self.list_action = field.addAction(icon("down"), field.ActionPosition.TrailingPosition)
+            self.list_action.setText("List the categories")
+            self.list_action.triggered.connect(lambda: _list_all(field))
         grow = (
             self.levels
             if isinstance(step, EditLevels)
@@ -112,16 +127,18 @@ class StepDialog(PreviewDialog):
             return
         source = self._before[self.picker.chosen[0]]
         found = (
-            source.cat.categories[:MOST_EDITED_LEVELS].tolist()
+            source.value_counts(sort=False).iloc[:MOST_EDITED_LEVELS].to_dict()
             if kind_of(source) is Kind.NOMINAL
-            else []
+            else {}
         )
-        levels = [label_text(each) for each in found]
+        counts = {label_text(level): rows for level, rows in found.items()}
+        levels = list(counts)
         if isinstance(field := self.form.fields.get("value"), QLineEdit):
             complete_from(field, levels)
-            field.setPlaceholderText(shortened(", ".join(levels[:6]), 200) or "a value")
+            field.setPlaceholderText("type or choose a category" if levels else "a value")
+            self.list_action.setVisible(bool(levels))
         else:
-            self.levels.show_names(names or [(level, level) for level in levels])
+            self.levels.show_levels(names or [(level, level) for level in levels], counts)
 
     def _show(self, table: Table) -> None:
         """What the step changed or made comes first."""
@@ -129,7 +146,30 @@ class StepDialog(PreviewDialog):
         stage, after = table.stages[-1], table.columns
         first = [name for name in after if name in stage.step.columns or name not in self._before]
         columns = {name: after[name] for name in (*first, *after)}
-        self.show_table(table, columns, f"{stage.step}{': ' * bool(stage.effect)}{stage.effect}.")
+        is_idle = isinstance(stage.step, _COUNTED) and not stage.effect
+        effect = "this changes nothing" if is_idle else stage.effect
+        outcome, positions = f"{stage.step}{': ' * bool(effect)}{effect}.", None
+        if isinstance(stage.step, FillGaps) and stage.effect:
+            gaps = [self._before[name].isna().to_numpy() for name in stage.step.columns]
+            positions = np.flatnonzero(np.logical_or.reduce(gaps))
+            outcome += " These are the rows that had gaps."
+        self.show_table(table, columns, outcome, positions)
+
+
+def _aimed_at_gaps(step: FillGaps, prepared: Prepared) -> FillGaps:
+    """At the selected columns that have gaps, or else at all predictors that do."""
+    target, used = prepared.question.target, set(prepared.question.predictors)
+    kinds = {x.name: x.kind for x in prepared.profiles if x.missing and x.name != target}
+    names = [x for x in step.columns if x in kinds] or [x for x in kinds if x in used]
+    has_middle = any(kinds[name] in (Kind.NUMERIC, Kind.DATE) for name in names)
+    return step.with_options(columns=tuple(names), method=step.method if has_middle else "mode")
+
+
+def _list_all(field: QLineEdit) -> None:
+    field.setFocus(Qt.FocusReason.OtherFocusReason)
+    if completer := field.completer():
+        completer.setCompletionPrefix("")
+        completer.complete()
 
 
 def _insert(field: QLineEdit, text: str) -> None:

@@ -1,17 +1,38 @@
 """The recipe as a list, with undo and redo."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from workbench.core.wording import shortened
 from workbench.state.data import DataState
 from workbench.state.edits import remove_step
 from workbench.ui.widgets.parts import column, label, named, row, tip, tool_button
+from workbench.ui.widgets.tables import Index
 
+_PADDING = QSize(20, 8)
 _HINT = (
     "No steps yet. Select columns, then choose “Add step”. Steps travel with each tree, and "
     "those that learn from the data are redone inside every test."
 )
+
+
+class _Wrapped(QStyledItemDelegate):
+    """Qt wraps as if the style sheet gave no padding, and so cuts off a line that nearly fits."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        room = QRect(0, 0, self._view.viewport().width() - _PADDING.width(), 0)
+        text = self._view.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(0, text.height() + _PADDING.height())
 
 
 class StepsPanel(QFrame):
@@ -23,6 +44,8 @@ class StepsPanel(QFrame):
         self._data, history = data, data.history
         self.list = named(QListWidget(), "Steps")
         self.list.setWordWrap(True)
+        self.list.setItemDelegate(_Wrapped(self.list))
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._hint = label(_HINT, "muted", wrap=True)

@@ -1,6 +1,6 @@
 """The Preprocess tab: what was decided, the columns and their charts, the rows and the steps."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -48,8 +48,10 @@ class PreprocessTab(QWidget):
         """Only when it can be seen."""
         self._is_current = self.isVisible()
         if self._is_current and self._data.current:
-            for panel in (self.charts, self.columns, self.rows):
-                panel.refresh()
+            self.charts.refresh()
+            self.columns.refresh()
+            # Once those are painted: with a thousand columns, all at once would stall the window.
+            QTimer.singleShot(1, self.rows, self.rows.refresh)
 
     def _show_selection(self) -> None:
         names = self.columns.selected

@@ -71,7 +71,7 @@ class Toolbar(QWidget):
             ),
             (
                 "Save &table…",
-                "Ctrl+Shift+S",
+                "Ctrl+Shift+T",
                 self._ask_to_save,
                 "Save the table as the steps leave it.",
             ),

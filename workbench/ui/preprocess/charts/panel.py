@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QTabBar
 
 from workbench.core.wording import percent
 from workbench.data.columns import KIND_WORDS, Kind
 from workbench.data.distribution import Distribution
 from workbench.data.scatter import Scatter
+from workbench.state.prepared import Prepared
 from workbench.state.workspace import Workspace
 from workbench.ui.preprocess.charts.histogram import Histogram
 from workbench.ui.preprocess.charts.multiples import Multiples
@@ -49,6 +50,11 @@ class ChartPanel(QFrame):
             label(wrap=True),
         )
         self.page, self.across, self.up = combo("Columns shown"), combo("Across"), combo("Up")
+        self.shares = named(
+            QCheckBox("Shares"),
+            "Shares",
+            "Stretch each bar to 100%, to compare the mix of classes.",
+        )
         self.sampling = ElidedLabel(role="muted")
         self.save_button = image_button(
             workspace.exporter, self._picture, lambda: self._chart.title
@@ -58,6 +64,7 @@ class ChartPanel(QFrame):
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
         for signal in (
             self.tabs.currentChanged,
+            self.shares.clicked,
             self.page.activated,
             self.across.activated,
             self.up.activated,
@@ -81,20 +88,13 @@ class ChartPanel(QFrame):
             self.page.currentData() if self.page.currentData() in pages else pages[0],
         )
         self.page.setVisible(len(pages) > 1)
-        used = [each for each in prepared.profiles if each.name in prepared.question.predictors]
-        likely = sorted(
-            used, key=lambda each: (each.kind is not Kind.NUMERIC, -min(each.distinct, 50))
-        )
-        defaults = [*(each.name for each in likely), prepared.question.target, names[0]]
-        for box, default in zip((self.across, self.up), defaults, strict=False):
-            offer(box, names, box.currentData() if box.currentData() in names else default)
 
     def show_column(self, name: str) -> None:
         self._column = name
         self._ask()
 
     def _lay_out(self) -> None:
-        heading = row(self.name, self.facts, gap=12, grow=self.facts)
+        heading = row(self.name, self.facts, self.shares, gap=12, grow=self.facts)
         self._pages = QStackedWidget()
         for box in (self.across, self.up):
             box.setFixedWidth(170)
@@ -118,6 +118,16 @@ class ChartPanel(QFrame):
         top = row(self.tabs, None, self.save_button)
         self.setLayout(column(top, self._pages, margins=(6, 2, 6, 6), gap=6, grow=self._pages))
 
+    def _offer_axes(self, prepared: Prepared) -> None:
+        names, predictors = list(prepared.table.columns), set(prepared.question.predictors)
+        used = [each for each in prepared.profiles if each.name in predictors]
+        likely = sorted(
+            used, key=lambda each: (each.kind is not Kind.NUMERIC, -min(each.distinct, 50))
+        )
+        defaults = [*(each.name for each in likely), prepared.question.target, names[0]]
+        for box, default in zip((self.across, self.up), defaults, strict=False):
+            offer(box, names, box.currentData() if box.currentData() in names else default)
+
     def _open_column(self, name: str) -> None:
         self.column_chosen.emit(name)
         self.tabs.setCurrentIndex(ONE)
@@ -137,6 +147,7 @@ class ChartPanel(QFrame):
                 lambda shown: self.multiples.show_distributions(title, shown, prepared.class_names),
             )
         else:
+            self._offer_axes(prepared)
             explorer.scatter(self.across.currentData(), self.up.currentData(), self._show_scatter)
 
     def _show_one(self, found: dict[str, Distribution]) -> None:
@@ -151,7 +162,9 @@ class ChartPanel(QFrame):
             for what, value in profile.statistics
         )
         self.statistics.setText("    ".join(unbroken))
-        self.histogram.show_distribution(name, shown, prepared.class_names)
+        self.shares.setVisible(bool(prepared.class_names))
+        as_shares = self.shares.isChecked() and bool(prepared.class_names)
+        self.histogram.show_distribution(name, shown, prepared.class_names, as_shares=as_shares)
 
     def _show_scatter(self, shown: Scatter) -> None:
         assert self._workspace.data.current
