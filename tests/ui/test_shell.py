@@ -8,6 +8,7 @@ from docs.make_screenshots import IMAGES, take_all
 from workbench import __version__
 from workbench.ui.main_window import MainWindow
 from workbench.ui.manual import Manual
+from workbench.ui.style import current_theme
 
 
 def test_help_opens_the_manual_and_follows_its_links(analyst):
@@ -17,6 +18,20 @@ def test_help_opens_the_manual_and_follows_its_links(analyst):
     manual.page.anchorClicked.emit(QUrl("learners.md#several-targets"))
     assert manual.contents.currentItem().text() == "Algorithms"
     assert manual.page.verticalScrollBar().value() > 0
+
+
+def test_the_manual_is_searched_and_follows_the_theme(analyst):
+    analyst.pick(analyst.window.menus.help, "Manual")
+    manual = analyst.shown(Manual)
+    analyst.type(manual.search, "bare root")
+    assert manual.contents.currentItem().text() == "Prune"
+    assert manual.contents.isRowHidden(0)
+    assert manual.page.textCursor().selectedText() == "Bare root"
+    light = manual.page.toHtml()
+    analyst.pick(analyst.window.menus.view, "Dark theme")
+    assert manual.page.toHtml() != light
+    assert current_theme().line in manual.page.toHtml()
+    analyst.pick(analyst.window.menus.view, "Dark theme")
 
 
 def test_about_names_the_version(analyst):

@@ -39,7 +39,9 @@ class Welcome(QWidget):
             column(
                 label("Tree Workbench", "title"),
                 label(
-                    "Open a table, grow decision trees side by side, and save the picture.", "muted"
+                    "Open a table, grow decision trees side by side, and save the picture. "
+                    "Help › Manual has a five-minute tutorial.",
+                    "muted",
                 ),
                 column(framed(drop, "drop"), margins=(0, 8, 0, 8)),
                 self._recent_heading,
