@@ -206,3 +206,16 @@ def test_rows_that_came_by_a_gap_are_counted():
         "15/18 × 0.480 (the gain among the rest) = 0.400"
         in explained(learner, frame).arithmetic[-1]
     )
+
+
+def test_a_rule_of_a_list_is_worded_by_its_own_condition():
+    frame = random_frame(0, 900, gaps=0)
+    conditions = [frame.tied > 4, frame.colour.isin(["b", "d"])]
+    frame["y"] = np.select(conditions, ["first", "second"], "rest")
+    model = wb.DecisionList(max_depth=2).fit(frame, target="y")
+    rules = sorted(rule(model, node) for node in range(len(model.tree)))
+    assert rules[:3] == ["All rows", "No rule applies", "Rule 1 does not apply"]
+    assert rules[3] == "Rule 1: tied > 4.5"
+    assert rules[4].startswith("Rule 2: colour is ")
+    assert rules[4].endswith("(if no earlier rule applies)")
+    assert "tied" not in rules[4]

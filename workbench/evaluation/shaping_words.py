@@ -12,11 +12,17 @@ from workbench.evaluation.pruning_path import PruningPath, measure_of
 from workbench.evaluation.scores import Scores
 from workbench.evaluation.shaping import Shaping
 from workbench.trees.arithmetic import score_text
-from workbench.trees.branches import child_conditions
 from workbench.trees.counterparts import raised_from
 from workbench.trees.model import Model
 from workbench.trees.tree import Tree
-from workbench.trees.words import clause, fate, mean_and_spread, rule, tally, where_gaps_went
+from workbench.trees.words import (
+    fate,
+    mean_and_spread,
+    own_clause,
+    rule,
+    tally,
+    where_gaps_went,
+)
 
 _MOST_CHANGES = 300
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -118,10 +124,10 @@ def changed_rules(shaping: Shaping) -> list[Change]:
 
 def _last_first(model: Model, node: int) -> str:
     """Neighbouring rules differ in their last condition."""
-    if not (parent := max(int(model.tree.nodes["parent"][node]), 0)):
+    parent = int(model.tree.nodes["parent"][node])
+    if parent <= 0 or model.tree.is_list:
         return rule(model, node)
-    own = child_conditions(model.tree, parent)[node - model.tree.children(parent).start]
-    return f"{clause(own, model.predictors)}, where {rule(model, parent)}"
+    return f"{own_clause(model, node)}, where {rule(model, parent)}"
 
 
 def _answer(model: Model, node: int) -> str:

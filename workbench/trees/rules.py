@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, percent
-from workbench.trees.branches import child_conditions
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.model import Model
-from workbench.trees.words import clause, mean_and_spread, other_answers, rules_of
+from workbench.trees.words import mean_and_spread, other_answers, own_clause, rules_of
 
 FEWEST_TRUSTED_ROWS = 10
 
@@ -112,8 +111,7 @@ def _opening(model: Model, node: int, rule: str) -> str:
         return f"If {rule}, then" if node else "Always"
     if tree.nodes["stop"][node] != Stop.RULE:
         return "Otherwise"
-    condition = child_conditions(tree, parent)[node - tree.children(parent).start]
-    return f"{'Else if' if parent else 'If'} {clause(condition, model.predictors)}, then"
+    return f"{'Else if' if parent else 'If'} {own_clause(model, node)}, then"
 
 
 def rules_by_class(model: Model, most: int | None = None) -> str:

@@ -89,11 +89,34 @@ def rule(model: Model, node: int) -> str:
 
 def rules_of(model: Model, nodes: Iterable[int]) -> Iterator[str]:
     """`rule` for many nodes, which share most of their clauses."""
+    if model.tree.is_list:
+        yield from (_place_in_list(model, node) for node in nodes)
+        return
     worded = cache(partial(clause, predictors=model.predictors))
     for conditions in path_conditions(model.tree, nodes):
         is_alone = len(conditions) == 1
         clauses = (f"({worded(x)})" if x.or_gap and not is_alone else worded(x) for x in conditions)
         yield " and ".join(clauses) or "All rows"
+
+
+def own_clause(model: Model, node: int) -> str:
+    """The condition of the branch that leads into a node, which is not the root."""
+    tree, parent = model.tree, int(model.tree.nodes["parent"][node])
+    condition = child_conditions(tree, parent)[node - tree.children(parent).start]
+    return clause(condition, model.predictors)
+
+
+def _place_in_list(model: Model, node: int) -> str:
+    """The opposites of all the earlier rules would bury a rule's own condition."""
+    number, stop = model.tree.nodes[["depth", "stop"]][node]
+    if not node:
+        return "All rows"
+    if stop == Stop.RULE:
+        proviso = " (if no earlier rule applies)" if number > 1 else ""
+        return f"Rule {number}: {own_clause(model, node)}{proviso}"
+    if not model.tree.is_split[node]:
+        return "No rule applies"
+    return f"No rule up to rule {number} applies" if number > 1 else "Rule 1 does not apply"
 
 
 def tally(model: Model, node: int) -> str:

@@ -68,7 +68,6 @@ class LeavesPage(OneTreePage):
         self.label.setMaximumWidth(136)
         self.view = table_view(self.model, "Leaves")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.view.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Rules differ at their ends.
         stretch_column(self.view, RULE)
         self.setLayout(column(self.view))
         self.tool_row.addWidget(self.label)
@@ -86,6 +85,11 @@ class LeavesPage(OneTreePage):
         self.board.ask(self, lambda _: Leaves.of(model, label), self._show)
 
     def _show(self, leaves: Leaves) -> None:
+        # A tree's rules differ at their ends, and a list's at their starts.
+        elide = Qt.TextElideMode
+        self.view.setTextElideMode(
+            elide.ElideRight if leaves.model.tree.is_list else elide.ElideLeft
+        )
         self.model.show(leaves)
         self._show_selection()
 
