@@ -200,3 +200,17 @@ def test_only_what_changed_is_grown_again_and_nothing_is_lost(analyst, is_cancel
     analyst.settle()
     assert set(before) <= set(state.report.results)
     assert state.report.shown[1] == ("C4.5" if is_cancelled else "C4.5 (confidence 0.1)")
+
+
+def test_a_result_keeps_its_colour_from_chart_to_chart(analyst):
+    def colours(chart):
+        return {name.split()[0]: colour for colour, name in chart.key.classes.items()}
+
+    analyst.grow("iris.csv")
+    roc = turn_to(analyst, "Curves").cards[0].chart
+    before = colours(roc)
+    analyst.click_cell(analyst.classify.details.results.view, 0, 0, checkbox=True)
+    learning = turn_to(analyst, "Learning curve").card.chart
+    assert colours(roc) == colours(learning) == {x: before[x] for x in ("C4.5", "CART")}
+    analyst.click_cell(analyst.classify.details.results.view, 0, 0, checkbox=True)
+    assert colours(learning) == before

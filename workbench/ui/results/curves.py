@@ -12,6 +12,7 @@ from workbench.core.wording import quoted, rounded, shortened
 from workbench.evaluation.curves import Curves, Dots
 from workbench.evaluation.forecasts import Floats
 from workbench.state.workspace import Workspace
+from workbench.ui.results.colours import ResultColours
 from workbench.ui.results.scores_page import ScoresPage
 from workbench.ui.widgets.chart_card import ChartCard
 from workbench.ui.widgets.parts import combo, label, offer, row, tip
@@ -75,8 +76,9 @@ _FIRST_SHOWN = ("ROC", "Precision–recall", "Gain")
 class CurvesPage(ScoresPage):
     title = "Curves"
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, colours: ResultColours) -> None:
         super().__init__(workspace)
+        self._colours = colours
         self.pickers = [combo("Curve") for _ in _FIRST_SHOWN]
         self.cards = [ChartCard(Plot("Curve"), workspace.exporter, each) for each in self.pickers]
         self.errors = [ChartCard(Plot("Errors"), workspace.exporter) for _ in range(2)]
@@ -124,10 +126,11 @@ class CurvesPage(ScoresPage):
         for picker, card in zip(self.pickers, self.cards, strict=True):
             kind = picker.currentData()
             curve, series = _CURVES[kind], list[Series]()
-            for colour, (result, curves) in enumerate(found.items()):
+            for result, curves in found.items():
+                colour = self._colours.of(result)
                 reach = curves.promised.max() if kind == "Calibration" else 1
                 luck = np.multiply(curve.by_luck(curves), reach)
-                series += [Series("", (0, reach), luck, mark=Mark.DASHES)] * (not colour)
+                series += [Series("", (0, reach), luck, mark=Mark.DASHES)] * (not series)
                 result += f"  {rounded(curves.auc, beside=1)}" * (kind == "ROC" and curves.auc >= 0)
                 mark = Mark.JOINED_DOTS if kind == "Calibration" else Mark.LINE
                 sizes = 4 + 12 * np.sqrt(curves.bin_shares)
@@ -146,11 +149,11 @@ class CurvesPage(ScoresPage):
         span = [f(f(dots.predicted) for dots in found.values()) for f in (min, max)]
         fit = [Series("", ends, ends, mark=Mark.DASHES)]
         residuals = [Series("", span, (0, 0), mark=Mark.DASHES)]
-        for colour, (result, dots) in enumerate(found.items()):
+        for result, dots in found.items():
             cloud = partial(
                 Series,
                 result,
-                colour=colour,
+                colour=self._colours.of(result),
                 mark=Mark.CLOUD,
                 about=lambda i: f"Row {numbers[i]:,}",
             )

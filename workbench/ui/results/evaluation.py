@@ -1,6 +1,7 @@
 """Everything about how good the results in sight are."""
 
 from workbench.state.workspace import Workspace
+from workbench.ui.results.colours import ResultColours
 from workbench.ui.results.confusion import ConfusionPage
 from workbench.ui.results.curves import CurvesPage
 from workbench.ui.results.history import HistoryPage
@@ -13,12 +14,13 @@ from workbench.ui.results.stability import StabilityPage
 
 class Evaluation(PageTabs):
     def __init__(self, workspace: Workspace) -> None:
+        colours = ResultColours(workspace.board)  # Before the pages, so that it hears first.
         pages = (
             MeasuresPage(workspace),
             ConfusionPage(workspace),
-            CurvesPage(workspace),
+            CurvesPage(workspace, colours),
             StabilityPage(workspace),
-            LearningPage(workspace),
+            LearningPage(workspace, colours),
             SearchPage(workspace),
             HistoryPage(workspace),
         )

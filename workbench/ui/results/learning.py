@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.core.progress import Progress
 from workbench.evaluation.learning_curve import SHARES, Stage, learning_curve
 from workbench.state.workspace import Workspace
+from workbench.ui.results.colours import ResultColours
 from workbench.ui.results.lead_scale import lead_scale
 from workbench.ui.results.scores_page import ScoresPage
 from workbench.ui.widgets.chart_card import ChartCard
@@ -21,8 +22,9 @@ _READING = (
 class LearningPage(ScoresPage):
     title = "Learning curve"
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, colours: ResultColours) -> None:
         super().__init__(workspace)
+        self._colours = colours
         self.card = ChartCard(Plot("Learning curve"), workspace.exporter)
         self.stages: dict[str, list[Stage]] = {}
         self._is_finished, self.method = False, label(role="muted", wrap=True)
@@ -64,8 +66,8 @@ class LearningPage(ScoresPage):
 
     def _draw(self) -> None:
         comparison, series = self.board.comparison, list[Series]()
-        for colour, (name, stages) in enumerate(self.stages.items()):
-            sizes = [each.n_rows for each in stages]
+        for name, stages in self.stages.items():
+            sizes, colour = [each.n_rows for each in stages], self._colours.of(name)
             series += [
                 Series(name, sizes, [each.held_out for each in stages], colour, Mark.JOINED_DOTS),
                 Series(
