@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
 import workbench as wb
 from tests.tables import sample
 from workbench.ui.results.plan_button import PlanPopup
 from workbench.ui.results.rows_dialog import RowsDialog
+from workbench.ui.results.score_dialog import ScoreDialog
 from workbench.ui.results.stakes_dialog import StakesDialog
+from workbench.ui.results.uses import Uses
 
 
 def turn_to(analyst, title):
@@ -214,3 +216,27 @@ def test_a_result_keeps_its_colour_from_chart_to_chart(analyst):
     assert colours(roc) == colours(learning) == {x: before[x] for x in ("C4.5", "CART")}
     analyst.click_cell(analyst.classify.details.results.view, 0, 0, checkbox=True)
     assert colours(learning) == before
+
+
+def test_scoring_and_leaves_start_from_the_tree_that_is_meant(analyst):
+    def offered():
+        uses, menu = Uses(analyst.workspace, analyst.window), QMenu(analyst.window)
+        uses.fill(menu)
+        analyst.pick(menu, "Score a file")
+        analyst.shown(QFileDialog).reject()
+        dialog = analyst.shown(ScoreDialog)
+        name = dialog.which.currentData()
+        dialog.reject()
+        return name
+
+    analyst.open("iris.csv")
+    analyst.workspace.lineup.configure(0, wb.ID3(max_depth=1))
+    analyst.workspace.lineup.configure(2, wb.CART(max_depth=1))
+    analyst.grow()
+    assert "C4.5 is the most accurate" in analyst.classify.verdict.text()
+    assert offered() == analyst.classify.details.leaves.tree_view.name == "C4.5"
+
+    analyst.grow("titanic.csv")
+    analyst.bot.keyClick(turn_to(analyst, "Confusion").cards[1].slider, Qt.Key.Key_PageDown)
+    analyst.settle()
+    assert offered() == "C4.5 (Yes from 40%)"

@@ -5,6 +5,7 @@ from itertools import combinations
 from workbench.core.wording import counted, listed, percent, quoted
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.leads import Lead
+from workbench.evaluation.scores import Scores
 from workbench.evaluation.significance import clear_wins, differences_of
 
 FEWEST_ROWS, FEWEST_RARE_ROWS = 10, 5
@@ -25,20 +26,40 @@ def verdict(comparison: Comparison) -> str:
     return f"For {quoted(dataset.target.name)}: {text}" if text and dataset.others else text
 
 
+def favourite(comparison: Comparison) -> str | None:
+    """The name that the verdict points to, if it points to any. Of two as simple, the better."""
+    names, scores, leaves = _entrants(comparison)
+    if not names or _why_none(comparison):
+        return None
+    best = _standing(scores, comparison.baseline)[2]
+    return names[min(best, key=lambda x: (leaves[x], scores[x].loss))] if best else None
+
+
+def _entrants(comparison: Comparison) -> tuple[list[str], list[Scores], list[int]]:
+    """Their names, scores and leaves; none until all are scored."""
+    results = comparison.results if comparison.is_scored else ()
+    scored = [(r.name, r.scores, r.model.n_leaves) for r in results if r.scores and r.model]
+    return [x[0] for x in scored], [x[1] for x in scored], [x[2] for x in scored]
+
+
+def _standing(scores: list[Scores], baseline: Scores) -> tuple[list[int], list[int], list[int]]:
+    """Which clearly beat the baseline; of those, which another clearly beats; and the rest."""
+    everyone, last = range(len(scores)), len(scores)
+    against_baseline = clear_wins([*scores, baseline], [(each, last) for each in everyone])
+    useful = [each for each in everyone if (each, last) in against_baseline]
+    wins = clear_wins(scores, list(combinations(everyone, 2)))
+    beaten = [each for each in useful if any((other, each) in wins for other in useful)]
+    return useful, beaten, [each for each in useful if each not in beaten]
+
+
 def _verdict(comparison: Comparison) -> str:
-    scored = [
-        (r.name, r.scores, r.model.n_leaves) for r in comparison.results if r.scores and r.model
-    ]
-    if not scored or not comparison.is_scored:
+    names, scores, leaves = _entrants(comparison)
+    if not names:
         return ""
     if doubt := _why_none(comparison):
         return doubt
-    names, scores, leaves = zip(*scored, strict=True)
-    everyone, lead = range(len(names)), comparison.baseline.lead
-    against_baseline = clear_wins(
-        [*scores, comparison.baseline], [(each, len(names)) for each in everyone]
-    )
-    useful = [each for each in everyone if (each, len(names)) in against_baseline]
+    lead = comparison.baseline.lead
+    useful, beaten, best = _standing(scores, comparison.baseline)
     always, (better, is_best, worse) = _baseline(comparison), _DEGREES.get(lead, _BY_ERRORS)
     if not useful and len(names) == 1:
         return _opening(lead, "", f"{names[0]} does not clearly beat {always}.")
@@ -52,9 +73,6 @@ def _verdict(comparison: Comparison) -> str:
         rest = f"{names[useful[0]]} clearly beats {always}: {scores[useful[0]].headline}."
         return _opening(lead, "only " * (len(names) > 1), rest)
 
-    wins = clear_wins(scores, list(combinations(everyone, 2)))
-    beaten = [each for each in useful if any((other, each) in wins for other in useful)]
-    best = [each for each in useful if each not in beaten]
     if len(useful) == len(names):
         opening = _opening(lead, _NUMBER_WORDS.get(len(names), "all"), f" beat {always}")
     else:

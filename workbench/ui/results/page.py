@@ -4,6 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from workbench.evaluation.comparison import Result
+from workbench.evaluation.verdict import favourite
 from workbench.state.tree_view import TreeView
 from workbench.state.workspace import Workspace
 from workbench.ui.widgets.parts import column, combo, named, offer, row
@@ -50,26 +51,33 @@ class Page(QWidget):
 
 
 class OneTreePage(Page):
-    """About one of the trees: the one chosen here, or last clicked."""
+    """About one of the trees: the one chosen here or last clicked, and until then the verdict's."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.which: QComboBox = combo("Tree")
         self.which.setMaximumWidth(130)
         self.tool_row.addWidget(self.which)
-        self.which.activated.connect(self.refresh)
+        self._picked: str | None = None
+        self.which.activated.connect(self._pick)
         workspace.selection.changed.connect(self._follow_selection)
 
     @property
     def tree_view(self) -> TreeView:
-        names, chosen = list(self.board.views), self.which.currentData()
+        names = list(self.board.views)
+        chosen = self._picked if self._picked in names else favourite(self.board.comparison)
         offer(self.which, names, chosen if chosen in names else names[-1])
         return self.board.views[self.which.currentData()]
 
+    def _pick(self) -> None:
+        self._picked = self.which.currentData()
+        self.refresh()
+
     def _follow_selection(self) -> None:
-        view = self.workspace.selection.tree_view
-        if view and view.name != self.which.currentData():
-            offer(self.which, list(self.board.views), view.name)
+        if not (view := self.workspace.selection.tree_view):
+            return
+        self._picked = view.name
+        if view.name != self.which.currentData():
             self._shown_for = None
             self.refresh_if_needed()
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.core.progress import Progress
 from workbench.evaluation.comparison import Result
+from workbench.evaluation.verdict import favourite
 from workbench.export.code.save import save_code
 from workbench.export.formats import CODE_FORMATS, REPORT_FORMATS
 from workbench.export.saved.models import MODEL_SUFFIX, load_model, save_model
@@ -36,7 +37,7 @@ class Uses:
         report = self._workspace.results.report
         results = [each for each in report.results if each.scores] if report else []
         ticked = [each.name for each in results if report and each.name in report.shown]
-        score = add_action(menu, "&Score a file…", partial(self._score, next(iter(ticked), None)))
+        score = add_action(menu, "&Score a file…", partial(self._score, None))
         add_action(menu, "Score with a saved &model…", self._ask_for_model)
         save = add_action(menu, "Save a &report…", self._save_report)
         score.setEnabled(bool(results))
@@ -79,7 +80,8 @@ class Uses:
     def _score(self, name: str | None) -> None:
         report = self._workspace.results.report
         assert report
-        self._open_scoring({each.name: each.model for each in report.results if each.model}, name)
+        models = {each.name: each.model for each in report.results if each.model}
+        self._open_scoring(models, name or _likeliest_meant(report))
 
     def _open_scoring(self, models: Mapping[str, Model], name: str | None) -> None:
         from workbench.ui.results.score_dialog import ScoreDialog
@@ -136,3 +138,13 @@ class Uses:
             formats,
             lambda path: space.exporter.save_file(path, partial(write, path)),
         )
+
+
+def _likeliest_meant(report: Report) -> str | None:
+    """Of the ticked results: one that was given a threshold, the verdict's, or else the first."""
+    ticked = report.chosen.grown
+    given = [each.name for each in ticked if each.learner.threshold is not None]
+    best = favourite(report.chosen)
+    if given and best not in given:
+        return given[0]
+    return best or next((each.name for each in ticked), None)
