@@ -104,12 +104,16 @@ def test_costs_and_the_threshold(analyst):
     analyst.press("Costs…")
     dialog = analyst.shown(StakesDialog)
     for text in ("-5", "5"):
-        analyst.click_cell(dialog.view, 1, 2)
-        analyst.type(dialog.view.indexWidget(dialog.model.index(1, 2)), text)
+        analyst.click_cell(dialog.view, 1, 1)
+        analyst.type(dialog.view.indexWidget(dialog.model.index(1, 1)), text)
         assert ("cannot be negative" in dialog.problem.text()) == (text == "5")
         analyst.press("Apply", dialog)
     analyst.grow()
     costly = wb.evaluate(wb.CART(), sample("titanic.csv"), costs={("Yes", "No"): 5})
+    analyst.press("Costs •")
+    dialog = analyst.shown(StakesDialog)
+    assert dialog.reading.text() == "Now answering “No” for “Yes” costs 5."
+    analyst.press("Cancel", dialog)
     table = results(analyst)
     assert float(table["CART"][0]) > float(table["CART (cost 5)"][0]) == round(costly.cost, 3)
     assert analyst.classify.verdict.text().startswith("By cost")

@@ -10,7 +10,16 @@ from workbench.core.wording import quoted, shortened
 from workbench.data.schema import Target, Task, write_number
 from workbench.data.stakes import Stakes, amount_from
 from workbench.state.workspace import Workspace
-from workbench.ui.widgets.parts import button, column, framed, label, on_click, row, tip
+from workbench.ui.widgets.parts import (
+    ElidedLabel,
+    button,
+    column,
+    framed,
+    label,
+    on_click,
+    row,
+    tip,
+)
 from workbench.ui.widgets.tables import (
     DISPLAY,
     EDIT,
@@ -30,13 +39,13 @@ _ABOUT = (
 
 
 class StakesModel(TextModel):
-    """A row for each class: its name, its weight, and the cost of each answer."""
+    """A row for each class: its name, the cost of each answer, and its weight."""
 
     def __init__(self, target: Target, stakes: Stakes) -> None:
         super().__init__()
         self._target, self._names = target, target.class_names
         answers = [(f"Cost of answering\n{quoted(shortened(x, 24))}", x) for x in self._names]
-        self.headings = [("When the\nclass is", ""), ("Weight\nof its rows", ""), *answers]
+        self.headings = [("When the\nclass is", ""), *answers, ("Weight\nof its rows", "")]
         self.n_rows = len(self._names)
         self.show_stakes(stakes)
 
@@ -51,7 +60,7 @@ class StakesModel(TextModel):
         return Stakes.of(self._target, self._weights, self._costs)
 
     def text(self, row: int, column: int) -> str:
-        if column in (0, row + 2):
+        if column in (0, row + 1):
             return "0 (right)" if column else self._names[row]
         amounts, key = self._place(row, column)
         amount = amounts.get(key, 1)
@@ -61,10 +70,10 @@ class StakesModel(TextModel):
         return column > 0
 
     def is_muted(self, row: int, column: int) -> bool:
-        return column == row + 2
+        return column == row + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        is_fixed = index.column() in (0, index.row() + 2)
+        is_fixed = index.column() in (0, index.row() + 1)
         return Qt.ItemFlag(0) if is_fixed else super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -77,9 +86,9 @@ class StakesModel(TextModel):
         return True
 
     def _place(self, row: int, column: int) -> tuple[dict[Any, Any], object]:
-        if column == 1:
+        if column > self.n_rows:
             return self._weights, self._names[row]
-        return self._costs, (self._names[row], self._names[column - 2])
+        return self._costs, (self._names[row], self._names[column - 1])
 
 
 class StakesDialog(QDialog):
@@ -94,12 +103,15 @@ class StakesDialog(QDialog):
             StakesModel(target, workspace.lineup.stakes),
             label(role="danger", wrap=True),
         )
+        self.reading = ElidedLabel(role="muted")
         self.view = table_view(self.model, "Costs and weights")
         self.view.setProperty("role", "cells")
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setEditTriggers(QTableView.EditTrigger.AllEditTriggers)
         self.view.setTabKeyNavigation(True)
+        # Qt would measure a heading's two lines as one, and shorten them.
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.view.horizontalHeader().setDefaultSectionSize(156)
         fit_columns(self.view, 100, 260)
         for place in range(self.model.columnCount()):
@@ -111,6 +123,7 @@ class StakesDialog(QDialog):
             column(
                 label(_ABOUT, wrap=True),
                 table,
+                self.reading,
                 self.problem,
                 buttons,
                 margins=(16, 14, 16, 14),
@@ -125,6 +138,7 @@ class StakesDialog(QDialog):
             min(220 + ROW_HEIGHT * self.model.n_rows, 600),
         )
         self.model.dataChanged.connect(self._checked)
+        self._checked()
 
     def _reset(self) -> None:
         self.model.show_stakes(Stakes())
@@ -136,6 +150,9 @@ class StakesDialog(QDialog):
         except InputError as error:
             stakes, problem = None, str(error)
         self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self.reading.setVisible(not problem)
+        self.reading.setText(f"Now {stakes}." if stakes else "Now every mistake counts the same.")
         return stakes
 
     def _apply(self) -> None:
