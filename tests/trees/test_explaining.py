@@ -15,7 +15,7 @@ from workbench.trees.differences import Likeness, mark_differences
 from workbench.trees.evidence import Evidence
 from workbench.trees.paths import path_of
 from workbench.trees.rules import Leaves, class_of_interest, rules_by_class, rules_by_leaf
-from workbench.trees.words import rule
+from workbench.trees.words import fate, rule
 
 
 def grown(learner, data, *question):
@@ -219,3 +219,19 @@ def test_a_rule_of_a_list_is_worded_by_its_own_condition():
     assert rules[4].startswith("Rule 2: colour is ")
     assert rules[4].endswith("(if no earlier rule applies)")
     assert "tied" not in rules[4]
+
+
+def test_a_choice_of_levels_is_bracketed_beside_other_conditions():
+    model = wb.CART().fit(sample("titanic.csv"))
+    rules = [rule(model, node) for node in range(len(model.tree))]
+    assert "Sex is Female and (Class is 1st, 2nd or Crew)" in rules
+
+
+def test_a_leaf_says_why_it_gives_the_less_likely_answer():
+    frame = pd.DataFrame({"x": ["a"] * 10, "y": ["No"] * 8 + ["Yes"] * 2})
+    frame = pd.concat([frame, pd.DataFrame({"x": ["b"] * 10, "y": "No"})])
+    plain, eager = (wb.ID3(threshold=x).fit(frame, target="y") for x in (None, 0.15))
+    costly = wb.ID3().fit(frame, target="y", costs={("Yes", "No"): 9})
+    assert fate(plain, 1, "ID3").startswith("Why it is a leaf")
+    assert fate(eager, 1, "ID3").startswith("It answers “Yes” at only 20%, as the threshold is 15%")
+    assert fate(costly, 1, "ID3").startswith("It answers “Yes” at only 20%, as that is the cheap")

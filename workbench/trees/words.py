@@ -13,6 +13,7 @@ from workbench.trees.branches import Condition, child_conditions, path_condition
 from workbench.trees.evidence import Evidence
 from workbench.trees.kernels.layout import BLEND, Stop
 from workbench.trees.model import Model
+from workbench.trees.policy import likeliest
 from workbench.trees.tree import Tree
 
 _LONGEST_NAME = 72
@@ -95,8 +96,14 @@ def rules_of(model: Model, nodes: Iterable[int]) -> Iterator[str]:
     worded = cache(partial(clause, predictors=model.predictors))
     for conditions in path_conditions(model.tree, nodes):
         is_alone = len(conditions) == 1
-        clauses = (f"({worded(x)})" if x.or_gap and not is_alone else worded(x) for x in conditions)
+        clauses = (
+            worded(x) if is_alone or not _has_or(x) else f"({worded(x)})" for x in conditions
+        )
         yield " and ".join(clauses) or "All rows"
+
+
+def _has_or(condition: Condition) -> bool:
+    return condition.or_gap or len(condition.levels or ()) > 1
 
 
 def own_clause(model: Model, node: int) -> str:
@@ -180,13 +187,29 @@ def fate(model: Model, node: int, name: str) -> str:
     """What the tree called `name` does with a node: how it splits it, or why it does not."""
     tree = model.tree
     if not tree.is_split[node]:
-        return f"Why it is a leaf in {name}: {why_leaf(model, node)}."
+        reason = f"Why it is a leaf in {name}: {why_leaf(model, node)}."
+        return f"{_why_unlikely_answer(model, node)} {reason}".strip()
     column = model.predictors[tree.asked[node]]
     branches = counted(len(tree.children(node)), "branch", "branches")
     who = "It was split by hand," if tree.is_split_by_hand[node] else f"{name} splits it"
     split = f"{who} by {quoted(column.name)} into {branches}."
     split += f" Its test gives {text}." if (text := p_value_of(tree, node)) else ""
     return f"{split} {where_gaps_went(model, node) or ''}".strip()
+
+
+def _why_unlikely_answer(model: Model, node: int) -> str:
+    """'Yes 15%' on a card looks like a mistake, until the costs or the threshold explain it."""
+    tree = model.tree
+    if tree.is_regression or (chosen := int(tree.choices[node])) == likeliest(tree.answers[node]):
+        return ""
+    name = quoted(shortened(model.target.class_names[chosen], 40))
+    threshold = tree.policy.threshold
+    reason = (
+        "that is the cheapest answer"
+        if threshold is None
+        else f"the threshold is {percent(tree.policy.threshold_for(chosen))}"
+    )
+    return f"It answers {name} at only {percent(tree.answers[node, chosen])}, as {reason}."
 
 
 def p_value_of(tree: Tree, node: int) -> str:
