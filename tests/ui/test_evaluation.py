@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
@@ -244,3 +244,28 @@ def test_scoring_and_leaves_start_from_the_tree_that_is_meant(analyst):
     analyst.bot.keyClick(turn_to(analyst, "Confusion").cards[1].slider, Qt.Key.Key_PageDown)
     analyst.settle()
     assert offered() == "C4.5 (Yes from 40%)"
+
+
+def test_a_click_puts_the_threshold_there(analyst):
+    analyst.grow("titanic.csv")
+    slider = turn_to(analyst, "Confusion").cards[2].slider
+    analyst.click(slider, QPoint(slider.width() // 5, slider.height() // 2))
+    analyst.settle()
+    assert analyst.workspace.lineup.entries[2].learner.threshold == pytest.approx(0.2, abs=0.03)
+
+
+def test_four_results_leave_the_baseline_in_sight(analyst):
+    analyst.open("titanic.csv")
+    analyst.workspace.lineup.add(wb.CHAID())
+    analyst.grow()
+    view = turn_to(analyst, "Scores").overall
+    assert view.model().columnCount() == 6
+    assert view.horizontalScrollBar().maximum() == 0
+
+
+def test_another_file_starts_at_its_trees_and_the_last_is_not_called_changed(analyst):
+    analyst.grow("iris.csv")
+    turn_to(analyst, "Curves")
+    assert analyst.grow("titanic.csv")["CART"].isVisible()
+    lines = analyst.cells(turn_to(analyst, "History").view)
+    assert {tuple(x[1:3]) for x in lines} == {("titanic.csv", "current"), ("iris.csv", "not open")}

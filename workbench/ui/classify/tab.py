@@ -121,6 +121,8 @@ class ClassifyTab(QWidget):
     def _refresh(self) -> None:
         results, has_trees = self._results, bool(self._workspace.board.views)
         self._pages.setCurrentWidget(self._trees if results.report else self.invitation)
+        if not results.report and self._sides.currentIndex():
+            self.switch.choose(0)  # New data is met by its trees.
         for control in (self.grow_action, self.grow_button):
             control.setEnabled(not results.obstacle)
         self.grow_button.setToolTip(

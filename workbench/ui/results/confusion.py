@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSlider, QToolTip, QWidget
+from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider, QToolTip, QWidget
 
 from workbench.core.wording import amount, percent, quoted, shortened
 from workbench.drawing.captioned import captioned
@@ -84,6 +84,24 @@ class MatrixView(QWidget):
         return cell if cell and self.matrix and self.matrix.cells[cell] else None
 
 
+class _Slider(QSlider):
+    """A click puts the handle there, where Qt's own would step towards it."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        option, style = QStyleOptionSlider(), self.style()
+        self.initStyleOption(option)
+        handle = style.subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+        at = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and not handle.contains(at):
+            along, span = at.x() - handle.width() // 2, self.width() - handle.width()
+            self.setValue(
+                style.sliderValueFromPosition(self.minimum(), self.maximum(), along, span)
+            )
+        super().mousePressEvent(event)
+
+
 class ConfusionCard(QWidget):
     result: Result
 
@@ -92,7 +110,7 @@ class ConfusionCard(QWidget):
         self._workspace, self._positive = workspace, ""
         self.name, self.summary = ElidedLabel(role="strong"), ElidedLabel(role="muted")
         self.view, self.setting = MatrixView(), ElidedLabel()
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold", _SLIDER_HELP)
+        self.slider = named(_Slider(Qt.Orientation.Horizontal), "Threshold", _SLIDER_HELP)
         self.slider.setRange(1, 99)
         self.reset_button = button("Reset", lambda: self._set_threshold(None), "link")
         self.save_button = image_button(workspace.exporter, self.picture, lambda: self._title)
@@ -120,7 +138,7 @@ class ConfusionCard(QWidget):
             self.setting.setText(f"Answers {name} from a probability of {percent(threshold)}")
             found, right = (percent(figures[each]) for each in ("recall", "precision"))
             self.summary.setText(
-                f"Finds {found} of them" + f"; {right} of those answers are right" * (right != "–")
+                f"Finds {found}" + f"; {right} of its finds are right" * (right != "–")
             )
             self.reset_button.setVisible(policy.threshold is not None)
             if not self.slider.isSliderDown():

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableView
 from workbench.evaluation.comparison import Result
 from workbench.export.text_report import text_report
 from workbench.state.reports import Report
-from workbench.state.results import ResultsState
 from workbench.state.workspace import Workspace
 from workbench.ui.results.page import Page
 from workbench.ui.widgets.parts import button, column, named, splitter, tip
@@ -30,15 +29,25 @@ Line = tuple[Report, Result]
 
 
 class HistoryModel(ListModel):
-    def __init__(self, results: ResultsState) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(numbers_from=4)
-        self._results, self.lines, self._outdated = results, list[Line](), list[bool]()
+        self._results, self._data = workspace.results, workspace.data
+        self.lines, self._outdated = list[Line](), list[bool]()
 
     def refresh(self) -> None:
         self.lines = [(x, result) for x in self._results.history for result in x.comparison.grown]
         self._outdated = [self._results.is_outdated(report) for report, _ in self.lines]
-        cells = [_cells(*line, old) for line, old in zip(self.lines, self._outdated, strict=True)]
+        cells = [
+            _cells(*line, self._standing(line[0], old))
+            for line, old in zip(self.lines, self._outdated, strict=True)
+        ]
         self.show(_HEADINGS, cells)
+
+    def _standing(self, report: Report, is_outdated: bool) -> str:
+        current = self._data.current
+        if current and current.table.name != report.setup.prepared.table.name:
+            return "not open"
+        return "⚠ changed" if is_outdated else "current"
 
     def explanation(self, row: int, column: int) -> str:
         report, result = self.lines[row]
@@ -59,9 +68,8 @@ class HistoryModel(ListModel):
         return True
 
 
-def _cells(report: Report, result: Result, is_outdated: bool) -> list[str]:
+def _cells(report: Report, result: Result, data: str) -> list[str]:
     assert result.model
-    data = "⚠ changed" if is_outdated else "current"
     score = result.scores.headline if result.scores else "not tested"
     test, leaves = str(report.setup.testing), f"{result.model.n_leaves:,}"
     return [
@@ -81,7 +89,7 @@ class HistoryPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         results = self._results = workspace.results
-        self.model = HistoryModel(results)
+        self.model = HistoryModel(workspace)
         self.view = table_view(self.model, "History")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setEditTriggers(QTableView.EditTrigger.EditKeyPressed)

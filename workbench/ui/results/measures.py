@@ -11,7 +11,7 @@ from workbench.ui.results.scores_page import ScoresPage
 from workbench.ui.widgets.parts import button, label, row
 from workbench.ui.widgets.tables import ListModel, fit_columns, table_view
 
-_WIDEST_COLUMN = 170
+_WIDEST_COLUMN, _MEANINGS_WIDTH = 170, 320
 
 
 class _MeasuresModel(ListModel):
@@ -35,11 +35,8 @@ class MeasuresPage(ScoresPage):
             view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.meanings = label(role="muted", wrap=True)
         self.meanings.setAlignment(Qt.AlignmentFlag.AlignTop)
-        tables = row(self.overall, self.by_class, self.meanings, gap=28)
-        tables.setStretch(0, 3)
-        tables.setStretch(1, 2)
-        tables.setStretch(2, 2)
-        self.fill(tables)
+        self._row = row(self.overall, self.by_class, self.meanings, gap=16)
+        self.fill(self._row)
         self._tables: list[TextTable] = []
         self.tool_row.addWidget(button("Copy", self._copy, "link", "Copy as cells for a sheet."))
 
@@ -63,7 +60,11 @@ class MeasuresPage(ScoresPage):
                 tables, self._models, (self.overall, self.by_class), strict=False
             ):
                 model.show(table.headings, table.rows)
-                fit_columns(view, 72, _WIDEST_COLUMN)
+                fit_columns(view, 48, _WIDEST_COLUMN)
+            # Room in proportion to the columns, so that the baseline's is not pushed out of sight.
+            for place, view in enumerate((self.overall, self.by_class)):
+                self._row.setStretch(place, view.horizontalHeader().length())
+            self._row.setStretch(2, _MEANINGS_WIDTH)
 
         self.board.ask(self, work, show, "Measuring")
 
