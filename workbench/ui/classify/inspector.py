@@ -1,8 +1,6 @@
 """The selected node: its rule and counts, its fate, the splits weighed, and the arithmetic."""
 
-from functools import partial
-
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
@@ -32,7 +30,7 @@ class Inspector(QFrame):
         self.gaps, self._explanation = label(role="muted", wrap=True), Explanation("", [], [])
         self._hint = _HINT
         self.held_out, self.notes = label(role="muted", wrap=True), label(wrap=True)
-        self.more_button = button("", partial(self._list_splits, _MOST_SPLITS), "link")
+        self.more_button = button("", self._show_all_splits, "link")
         self.splits_model = ListModel(numbers_from=2, muted_columns=(1,))
         self.splits = table_view(self.splits_model, "Splits considered")
         self.splits.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -104,6 +102,7 @@ class Inspector(QFrame):
         for widget in (self.rule, self.bar, self.fate, *self.buttons):
             widget.setVisible(view is not None)
         self._show_explanation(Explanation("", [], []))
+        self._scroller.verticalScrollBar().setValue(0)
         self._show_words()
         if view is None:
             board.drop(self)
@@ -142,6 +141,12 @@ class Inspector(QFrame):
             widget.setText(text)
             widget.setVisible(bool(text))
         self._list_splits(_FIRST_SPLITS)
+
+    def _show_all_splits(self) -> None:
+        """On a small screen they are out of sight, and the click would seem to do nothing."""
+        self._list_splits(_MOST_SPLITS)
+        bar = self._scroller.verticalScrollBar()
+        QTimer.singleShot(0, self, lambda: bar.setValue(self.splits.y()))
 
     def _list_splits(self, most: int) -> None:
         """Only a few at first, so that the arithmetic below them is near."""

@@ -19,7 +19,7 @@ class Panes(QSplitter):
         self._workspace = workspace
         self.by_name: dict[str, Pane] = {}
         self._run: object = None
-        self._maximised: str | None = None
+        self.maximised: str | None = None
         workspace.board.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -46,7 +46,7 @@ class Panes(QSplitter):
         }
         for gone in old.values():
             gone.discard()
-        self.by_name, self._run, self._maximised = {}, board.run, None
+        self.by_name, self._run, self.maximised = {}, board.run, None
         for place, result in enumerate(board.shown):
             if not (pane := kept.get(result.name)):
                 pane = Pane(result, self._workspace)
@@ -59,14 +59,16 @@ class Panes(QSplitter):
         self._share_width()
 
     def _maximise(self, name: str) -> None:
-        self._maximised = None if self._maximised else name
+        self.maximised = None if self.maximised else name
         self._share_width()
 
     def _share_width(self) -> None:
+        # One pane is enough to say why some learners sit out, and to offer bands.
+        repeats = [name for name, pane in self.by_name.items() if pane.result.refusal][1:]
         for name, pane in self.by_name.items():
-            pane.setVisible(self._maximised in (None, name))
-            pane.set_maximised(self._maximised == name)
-        self.setSizes([1000 if _has_no_tree(pane) else 4000 for pane in self.by_name.values()])
+            pane.setVisible(self.maximised in (None, name) and name not in repeats)
+            pane.set_maximised(self.maximised == name)
+        self.setSizes([1000 if _has_no_tree(pane) else 5000 for pane in self.by_name.values()])
 
 
 def _has_no_tree(pane: Pane) -> bool:

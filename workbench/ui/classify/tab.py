@@ -4,7 +4,7 @@ from functools import cached_property
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from workbench.drawing.legend import Key
 from workbench.state.exporter import Order
@@ -52,12 +52,14 @@ class ClassifyTab(QWidget):
         self.view_bar = ViewBar(workspace)
         self.switch = Switch("Trees", "Evaluation")
         self._rows_with_room = 0
+        self._usual_sizes: dict[QSplitter, list[int]] = {}
         self._lay_out()
 
         self.grow_action.triggered.connect(lambda: self._results.grow())
-        self._export_action.triggered.connect(lambda: self._export(None))
+        self._export_action.triggered.connect(lambda: self._export(self.panes.maximised))
         self._copy_action.triggered.connect(lambda: self._copy(None))
         self.switch.chosen.connect(self._show_side)
+        self.details.room_button.toggled.connect(self._give_room)
         self.chips.search_requested.connect(self._search)
         self.panes.export_requested.connect(self._export)
         self.panes.copy_requested.connect(self._copy)
@@ -99,10 +101,10 @@ class ClassifyTab(QWidget):
         return QAction(text, self, shortcut=QKeySequence(keys))
 
     def _lay_out(self) -> None:
-        lower = splitter(Qt.Orientation.Horizontal, (self.details, 3), (self.inspector, 2))
+        self._lower = splitter(Qt.Orientation.Horizontal, (self.details, 3), (self.inspector, 2))
         self._sides = QStackedWidget()
         self._sides.addWidget(self.panes)
-        self._trees = splitter(Qt.Orientation.Vertical, (self._sides, 1), (lower, 1))
+        self._trees = splitter(Qt.Orientation.Vertical, (self._sides, 1), (self._lower, 1))
         self._trees.setCollapsible(0, False)
         self._trees.setStretchFactor(0, 1)
         self._trees.setSizes([_LOWER_HEIGHT, _LOWER_HEIGHT])
@@ -154,8 +156,17 @@ class ClassifyTab(QWidget):
             self._rows_with_room = max(min(n_results, _MOST_ROWS_MADE_ROOM_FOR), 3)
             total, now = self._pages.height(), self._trees.sizes()[1]
             lower = max(_LOWER_HEIGHT + ROW_HEIGHT * (self._rows_with_room - 3), total * 3 // 11)
-            if now:
+            if now and not self.details.room_button.isChecked():
                 self._trees.setSizes([total - lower - GAP, lower])
+
+    def _give_room(self, is_wanted: bool) -> None:
+        """To the tables below, whose long rules and many lines do not fit a small screen."""
+        for each, shares in ((self._trees, (2, 3)), (self._lower, (3, 1))):
+            if is_wanted:
+                self._usual_sizes[each] = each.sizes()
+            total = sum(each.sizes())
+            roomy = [total * share // sum(shares) for share in shares]
+            each.setSizes(roomy if is_wanted else self._usual_sizes[each])
 
     def _export(self, name: str | None) -> None:
         subjects, verdict = subjects_on_board(self._workspace), self._workspace.board.verdict

@@ -88,11 +88,11 @@ class PageTabs(QFrame):
         self.setProperty("role", "panel")
         self.pages, self._stack = pages, QStackedWidget()
         self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), name)
-        top = row(self.tabs, None, *(page.tools for page in pages), gap=0)
+        self.top = row(self.tabs, None, *(page.tools for page in pages), gap=0)
         for page in pages:
             self.tabs.addTab(page.title)
             self._stack.addWidget(page)
-        self.setLayout(column(top, self._stack, margins=(4, 1, 4, 2), gap=0, grow=self._stack))
+        self.setLayout(column(self.top, self._stack, margins=(4, 1, 4, 2), gap=0, grow=self._stack))
         self.tabs.currentChanged.connect(self._show_page)
         self._show_page(0)
 

@@ -1,5 +1,6 @@
 """Where each pair of trees answers differently, and which is right there."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.core.wording import counted, percent
@@ -24,6 +25,7 @@ class DisagreementsPage(Page):
         self._nothing.setContentsMargins(10, 0, 0, 0)
         self.view = table_view(self.model, "Disagreements")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Rules differ at their ends.
         stretch_column(self.view, 0)
         self.setLayout(column(self.view, self._nothing))
         self.rows_button = button("Show rows", self._show_rows, "link")

@@ -8,6 +8,8 @@ from workbench.ui.classify.details.rules import RulesPage
 from workbench.ui.classify.details.what_if import WhatIfPage
 from workbench.ui.results.page import PageTabs
 from workbench.ui.results.table import ResultsPage
+from workbench.ui.style import icon
+from workbench.ui.widgets.parts import tip, tool_button
 
 
 class Details(PageTabs):
@@ -23,8 +25,16 @@ class Details(PageTabs):
         super().__init__("Details", *pages)
         self.results, self.leaves, self.rules = pages[:3]
         self.disagreements, self.importance, self.what_if = pages[3:]
+        self.room_button = tool_button("More room", picture="expand")
+        self.room_button.setCheckable(True)
+        self.room_button.toggled.connect(self._show_room)
+        self.top.addWidget(self.room_button)
         self._board = workspace.board
         self._board.changed.connect(self._enable)
+
+    def _show_room(self, is_roomy: bool) -> None:
+        self.room_button.setIcon(icon("shrink" if is_roomy else "expand"))
+        self.room_button.setToolTip(tip("Less room" if is_roomy else "More room"))
 
     def _enable(self) -> None:
         """Without a tree, the other pages would show the last run's."""
