@@ -121,9 +121,8 @@ def test_costs_and_the_threshold(analyst):
 
 def test_every_plot_follows_the_ticks_and_saves(analyst, tmp_path):
     analyst.grow("iris.csv")
-    assert analyst.cells(turn_to(analyst, "Scores").overall)[0][2].startswith(
-        results(analyst)["C4.5"][0]
-    )
+    accuracy, interval, *_ = analyst.cells(turn_to(analyst, "Scores").overall)
+    assert f"{accuracy[2]}  ({interval[2]})" == results(analyst)["C4.5"][0]
     curves = turn_to(analyst, "Curves")
     analyst.choose(curves.pickers[0], "Calibration")
     analyst.choose(curves.label, "virginica")
@@ -234,7 +233,7 @@ def test_scoring_and_leaves_start_from_the_tree_that_is_meant(analyst):
         return name
 
     analyst.open("iris.csv")
-    analyst.workspace.lineup.configure(0, wb.ID3(max_depth=1))
+    analyst.workspace.lineup.configure(0, wb.CART(max_depth=1, min_leaf=5))
     analyst.workspace.lineup.configure(2, wb.CART(max_depth=1))
     analyst.grow()
     assert "C4.5 is the most accurate" in analyst.classify.verdict.text()
@@ -256,7 +255,7 @@ def test_a_click_puts_the_threshold_there(analyst):
 
 def test_four_results_leave_the_baseline_in_sight(analyst):
     analyst.open("titanic.csv")
-    analyst.workspace.lineup.add(wb.CHAID())
+    analyst.workspace.lineup.add(wb.DecisionList())
     analyst.grow()
     view = turn_to(analyst, "Scores").overall
     assert view.model().columnCount() == 6

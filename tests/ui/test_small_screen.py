@@ -1,3 +1,4 @@
+import workbench as wb
 from workbench.ui.results.export_dialog import ExportDialog
 
 
@@ -32,3 +33,14 @@ def test_the_only_tree_in_sight_is_the_one_exported(analyst):
     analyst.click(analyst.grow("iris.csv")["C4.5"].buttons["maximise"])
     analyst.press("Export image…")
     assert analyst.shown(ExportDialog).which.currentText() == "C4.5"
+
+
+def test_the_room_of_many_results_goes_back_to_the_next_files_trees(analyst):
+    analyst.grow("iris.csv")
+    usual = analyst.classify.details.height()
+    analyst.workspace.lineup.add(wb.CHAID())
+    analyst.grow()
+    assert analyst.classify.details.height() > usual
+    analyst.workspace.lineup.remove(3)
+    analyst.grow("titanic.csv")
+    assert analyst.classify.details.height() == usual

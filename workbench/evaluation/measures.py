@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from workbench.core.wording import amount, duration, percent, rounded, shortened
 from workbench.evaluation.comparison import Comparison
@@ -13,27 +14,29 @@ from workbench.evaluation.scores import Scores
 _share, _two_decimals = partial(percent, decimals=1), partial(rounded, beside=1)
 
 
+def _span(shares: tuple[float, float]) -> str:
+    return "–".join(f"{each * 100:.1f}" for each in shares)
+
+
 @dataclass(frozen=True)
 class Measure:
     name: str
     """Of the property of `Scores`."""
     label: str
     help: str
-    form: Callable[[float], str] = rounded
+    form: Callable[[Any], str] = rounded
     is_loss: bool = False
+    has_interval: bool = False
 
     def write(self, scores: Scores) -> str:
         text = self.form(getattr(scores, self.name))
-        if self.name != "accuracy":
-            return text
-        low, high = scores.accuracy_interval
-        return f"{text}  ({low * 100:.1f}–{high * 100:.1f})"
+        return f"{text}  ({_span(scores.accuracy_interval)})" if self.has_interval else text
 
     def heading_for(self, target: str) -> tuple[str, str]:
         """The `target` is empty unless there are several."""
         if target:
             return f"{shortened(target, 30)}: {self.label}", self.help
-        return self.label + " (95% interval)" * (self.name == "accuracy"), self.help
+        return self.label + " (95% interval)" * self.has_interval, self.help
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,11 @@ _OF_CLASSES = (
         "cost", "Cost a row", "What the mistakes cost, on average over all rows.", is_loss=True
     ),
     Measure(
-        "accuracy", "Accuracy", "The share of rows classed correctly, and its likely range.", _share
+        "accuracy",
+        "Accuracy",
+        "The share of rows classed correctly, and its likely range.",
+        _share,
+        has_interval=True,
     ),
     Measure(
         "balanced_accuracy",
@@ -122,6 +129,16 @@ def measures_for(lead: Lead) -> list[Measure]:
     return [MEASURES[lead], *(each for each in _OF_CLASSES if each.name not in (lead, "cost"))]
 
 
+def narrow_measures_for(lead: Lead) -> list[Measure]:
+    """With the interval on a line of its own, so that many results fit side by side."""
+    measures = []
+    for each in measures_for(lead):
+        measures.append(replace(each, has_interval=False))
+        if each.has_interval:
+            measures.append(Measure("accuracy_interval", "Its 95% interval", each.help, _span))
+    return measures
+
+
 def results_table(comparison: Comparison) -> TextTable:
     """A line for each grown tree, then the baseline."""
     leads = {name: each.lead for name, each in comparison.baseline.per_target.items()}
@@ -152,7 +169,9 @@ def results_table(comparison: Comparison) -> TextTable:
     return TextTable(headings, rows)
 
 
-def measures_table(named: Mapping[str, Scores]) -> TextTable:
+def measures_table(
+    named: Mapping[str, Scores], measures: Callable[[Lead], list[Measure]] = measures_for
+) -> TextTable:
     """A line for each measure, and a column for each of the scores."""
     first = next(iter(named.values()))
     rows = [
@@ -161,7 +180,7 @@ def measures_table(named: Mapping[str, Scores]) -> TextTable:
             *(each.write(scores.per_target[name]) for scores in named.values()),
         ]
         for name, own in first.per_target.items()
-        for each in measures_for(own.lead)
+        for each in measures(own.lead)
     ]
     return TextTable([("Measure", ""), *((name, name) for name in named)], rows)
 

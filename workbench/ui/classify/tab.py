@@ -152,6 +152,8 @@ class ClassifyTab(QWidget):
 
     def _make_room_below(self, n_results: int) -> None:
         """For the scores, up to a point. A panel that was dragged shut stays shut."""
+        if not self._results.report:
+            self._rows_with_room = 0
         if min(n_results, _MOST_ROWS_MADE_ROOM_FOR) > self._rows_with_room:
             self._rows_with_room = max(min(n_results, _MOST_ROWS_MADE_ROOM_FOR), 3)
             total, now = self._pages.height(), self._trees.sizes()[1]

@@ -5,7 +5,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTableView
 
 from workbench.core.progress import Progress
-from workbench.evaluation.measures import TextTable, class_table, measures_for, measures_table
+from workbench.evaluation.measures import (
+    TextTable,
+    class_table,
+    measures_table,
+    narrow_measures_for,
+)
 from workbench.state.workspace import Workspace
 from workbench.ui.results.scores_page import ScoresPage
 from workbench.ui.widgets.parts import button, label, row
@@ -35,7 +40,7 @@ class MeasuresPage(ScoresPage):
             view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.meanings = label(role="muted", wrap=True)
         self.meanings.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._row = row(self.overall, self.by_class, self.meanings, gap=16)
+        self._row = row(self.overall, self.by_class, self.meanings, gap=28)
         self.fill(self._row)
         self._tables: list[TextTable] = []
         self.tool_row.addWidget(button("Copy", self._copy, "link", "Copy as cells for a sheet."))
@@ -45,13 +50,15 @@ class MeasuresPage(ScoresPage):
         named = {result.name: result.scores for result in self.scored if result.scores}
 
         def work(_: Progress) -> list[TextTable]:
-            overall = measures_table(named | {comparison.baseline_name: comparison.baseline})
+            overall = measures_table(
+                named | {comparison.baseline_name: comparison.baseline}, narrow_measures_for
+            )
             return [overall, class_table(named)] if comparison.dataset.target.classes else [overall]
 
         def show(tables: list[TextTable]) -> None:
             self._tables = tables
             targets = comparison.baseline.per_target.values()
-            every = [each for scores in targets for each in measures_for(scores.lead)]
+            every = [each for scores in targets for each in narrow_measures_for(scores.lead)]
             self._models[0].help, measures = [each.help for each in every], dict.fromkeys(every)
             self.meanings.setText("\n\n".join(f"{each.label}: {each.help}" for each in measures))
             self.meanings.setVisible(len(tables) == 1)

@@ -57,6 +57,7 @@ class OneTreePage(Page):
         super().__init__(workspace)
         self.which: QComboBox = combo("Tree")
         self.which.setMaximumWidth(130)
+        self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tool_row.addWidget(self.which)
         self._picked: str | None = None
         self.which.activated.connect(self._pick)

@@ -31,6 +31,7 @@ from workbench.ui.widgets.tables import (
 )
 
 _LONGEST_NOTE = 600
+_BRIEF_HEIGHT, _FULL_HEIGHT = 84, 186
 
 
 class Outcome(QWidget):
@@ -53,15 +54,14 @@ class Outcome(QWidget):
         words = scrolling(column(self.headline, self.notes, None, margins=PADDING, gap=6))
         self._scores_panel = framed(column(self.scores, margins=(4, 4, 4, 4)))
         self._scores_panel.setFixedWidth(270)
-        top, summary = QWidget(), framed(column(words))
-        top.setLayout(row(summary, self._scores_panel, grow=summary))
-        top.setFixedHeight(186)
+        self._top, summary = QWidget(), framed(column(words))
+        self._top.setLayout(row(summary, self._scores_panel, grow=summary))
         hint = ElidedLabel("In the saved file, the added columns come last.", "muted")
         bar = row(
             label("Preview", "strong"), hint, self.only_flagged, margins=(8, 4, 8, 0), grow=hint
         )
         rows = framed(column(bar, self.preview, margins=(4, 4, 4, 4), gap=4))
-        self.setLayout(column(top, rows, grow=rows))
+        self.setLayout(column(self._top, rows, grow=rows))
 
     def show_scored(self, scored: Scored | None) -> None:
         if scored is self._scored:
@@ -73,6 +73,8 @@ class Outcome(QWidget):
             lines = [*summary.outcomes, *summary.notices]
             self.notes.setText("".join(map(_paragraph, lines)))
             self._show_scores(summary)
+            is_brief = len(lines) == 1 and not summary.scores
+            self._top.setFixedHeight(_BRIEF_HEIGHT if is_brief else _FULL_HEIGHT)
             self.only_flagged.setVisible(0 < summary.n_flagged < summary.n_rows)
         self.only_flagged.setChecked(False)
         self._show_rows()
