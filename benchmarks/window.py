@@ -64,7 +64,7 @@ def launch(window: MainWindow) -> Iterator[tuple[str, str]]:
 def main() -> None:
     application = QApplication([])
     window = create_window(QSettings(str(FOLDER / "s.ini"), QSettings.Format.IniFormat))
-    window.show()
+    window.showNormal()
     application.processEvents()
     first = list(launch(window))
     from shapes import SHAPES

@@ -25,7 +25,9 @@ def steps_for(window: MainWindow, shape: str, folder: Path) -> Steps:
     is_large = rows > _MOST_ROWS_FOR_FOLDS
 
     def is_idle() -> bool:
-        return window.jobs.is_idle and space.data.is_settled
+        rows = area.preprocess.rows
+        has_rows = not rows.isVisible() or rows.model.table is space.data.current.table
+        return window.jobs.is_idle and space.data.is_settled and has_rows
 
     def until_idle(moves: Moves) -> Steps:
         return ((name, start, is_idle) for name, start in moves)

@@ -367,3 +367,13 @@ def test_steps_follow_the_files_way_of_writing(tmp_path):
         steps.with_cell(table, 0, "n", "1.250")
     with pytest.raises(wb.InputError, match="read from it"):
         wb.save_table(joined, tmp_path / "b.csv")
+
+
+def test_levels_that_are_moved_and_renamed_at_once_are_in_order():
+    table = as_table(pd.DataFrame({"size": ["hi", "lo", "mid"] * 2}))
+
+    def edited(*names):
+        return table.then(wb.steps.EditLevels(columns="size", names=names)).frame["size"].cat
+
+    assert edited(("lo", "low"), ("mid", "mid"), ("hi", "high")).ordered
+    assert not edited(("hi", "high"), ("lo", "low"), ("mid", "mid")).ordered

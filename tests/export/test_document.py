@@ -184,11 +184,11 @@ def test_a_matrix_of_long_names_is_keyed_by_letters(tmp_path):
     assert rows[rows.index(["Actual class", "A", "B"]) + 2] == [f"B: {names[1]}", "0", "10"]
 
 
-def test_regression_names_its_own_measures_and_who_could_not_run(tmp_path):
+def test_regression_names_its_own_measures_and_passes_over_who_could_not_run(tmp_path):
     comparison = compared(sample("house-prices.csv"), None, wb.CART(max_depth=2), wb.ID3())
     page = page_of(comparison, tmp_path)
     assert ["Model", "RMSE", "MAE", "R²", "Size"] in page.rows
-    assert comparison.results[1].refusal in page.texts
+    assert comparison.results[1].refusal not in page.texts
     assert "Split by\nsquared error" in page.text
     assert "Confusion" not in page.text
 

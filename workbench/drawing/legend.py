@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
@@ -77,6 +77,7 @@ class Legend:
 
     def __init__(self, key: Key, style: Type, width: float, most_lines: int) -> None:
         self._style, self._swatch = style, float(round(style.pixels * 0.85))
+        self._text_width = cache(style.width)
         others = [
             _Item(ramp.low, partial(_paint_ramp, ramp), _RAMP_LENGTH, ramp.high)
             for ramp in key.ramps
@@ -109,7 +110,7 @@ class Legend:
             left, top = corner.x() + at.x(), corner.y() + at.y()
             if item.before:
                 self._style.draw(painter, left, top, item.before, theme.text)
-                left += self._style.width(item.before) + self._swatch / 2
+                left += self._text_width(item.before) + self._swatch / 2
             if item.symbol:
                 drop = (self._style.line_height - self._swatch) / 2
                 item.symbol(
@@ -123,7 +124,7 @@ class Legend:
     def _width(self, item: _Item) -> float:
         swatches = item.swatches + (bool(item.before) + bool(item.symbol)) / 2
         return (
-            self._style.width(item.before) + swatches * self._swatch + self._style.width(item.after)
+            self._text_width(item.before) + swatches * self._swatch + self._text_width(item.after)
         )
 
     def _flow(self, items: list[_Item], width: float) -> list[tuple[QPointF, _Item]]:

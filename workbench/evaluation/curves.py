@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.data.dataset import Rows
-from workbench.evaluation.forecasts import Floats, Forecasts, roc_curve
+from workbench.evaluation.forecasts import Forecasts, roc_curve
 
 _STEPS, _BINS, _MOST_DOTS = 400, 10, 2_000
 

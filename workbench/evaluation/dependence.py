@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
@@ -15,7 +16,6 @@ from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.data.schema import Predictor
 from workbench.data.table import Table
-from workbench.evaluation.forecasts import Floats
 from workbench.trees.model import Model
 
 _MOST_ROWS, _MOST_VALUES, _MOST_LEVELS = 500, 30, 14

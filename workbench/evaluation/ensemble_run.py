@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.memory import require_memory
 from workbench.core.parallel import free_threads, map_in_threads
@@ -17,7 +18,6 @@ from workbench.core.wording import counted
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.table import Table
 from workbench.evaluation.comparison import Milestone, Result, name_for
-from workbench.evaluation.forecasts import Floats
 from workbench.evaluation.plans import Plan
 from workbench.evaluation.scores import Scores
 from workbench.evaluation.scoring import ROWS_WORTH_THREADS, AnswerSheet, score_answers, shapes_of

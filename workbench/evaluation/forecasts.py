@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.evaluation.plans import Plan
 
-Floats = NDArray[np.float64]
 _LEAST_CHANCE = float(np.finfo(np.float64).eps)
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.kernels.layout import Columns
 from workbench.data.table import Table
 from workbench.evaluation.comparison import Result
-from workbench.evaluation.forecasts import Floats
 from workbench.evaluation.scoring import score_answers
 from workbench.trees.evidence import Evidence
 from workbench.trees.model import Model

@@ -45,7 +45,9 @@ def _price_of_reading(comparison: Comparison) -> Iterator[str]:
     else:
         amount = f"{rounded(gap, beside=one[1].leading)} in {_UNITS[lead]}"
     subject = f"One readable tree, {one[0].name}, gives up"
-    if gap <= 0:
+    if gap <= 0 and one[0].model and one[0].model.n_leaves == 1:
+        yield f"{many[0].name} does no better than a single leaf in this test."
+    elif gap <= 0:
         yield f"{subject} nothing to {many[0].name} in this test."
     else:
         is_clear = (0, 1) in clear_wins([many[1], one[1]], [(0, 1)])

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.wording import percent, quoted, rounded
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.notices import Notice
 from workbench.data.schema import Target
-from workbench.evaluation.forecasts import Floats, Forecasts
+from workbench.evaluation.forecasts import Forecasts
 from workbench.evaluation.leads import Lead, imbalance, lead_for
 from workbench.evaluation.plans import Plan
 from workbench.trees.model import Model

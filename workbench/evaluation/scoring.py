@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
@@ -18,7 +19,7 @@ from workbench.core.wording import counted
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.stakes import ClassWeights, Costs
 from workbench.data.table import Table
-from workbench.evaluation.forecasts import Floats, Forecasts, Shape
+from workbench.evaluation.forecasts import Forecasts, Shape
 from workbench.evaluation.plan_options import PlanOptions
 from workbench.evaluation.planning import make_plan, plan_given, plan_on
 from workbench.evaluation.plans import UNUSED, Plan

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Mask
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.notices import Notice
@@ -28,7 +29,6 @@ from workbench.trees.merging import merged, unanimous
 from workbench.trees.model import Model
 from workbench.trees.tree import Tree
 
-Mask = NDArray[np.bool_]
 CUT, FREE, KEPT = -1, 0, 1
 
 

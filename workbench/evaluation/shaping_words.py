@@ -148,7 +148,7 @@ def readout(shaping: Shaping) -> str:
     setting = setting_words(path, stop)
     if shaping.pins.any():
         return f"{setting}, and changed by hand.\nThe curve shows the method alone."
-    setting += f"  ·  training {loss_text(path, path.training[stop])}"
+    setting += f"  ·  training error {loss_text(path, path.training[stop])}"
     if not path.held_out:
         return setting + "\nNo fold can repeat work done by hand." * shaping.is_reshaped
     source = "Validation" if path.duels else "Cross-validated"

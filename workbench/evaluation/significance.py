@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.evaluation.forecasts import Floats
+from workbench.core.arrays import Floats
 from workbench.evaluation.leads import Lead
 from workbench.evaluation.scores import Scores
 

@@ -8,11 +8,11 @@ from itertools import cycle
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.wording import listed, percent, quoted, rounded, shortened
 from workbench.data.dataset import Dataset
 from workbench.data.schema import label_text
 from workbench.evaluation.comparison import Result
-from workbench.evaluation.forecasts import Floats
 from workbench.trees.committee import Committee, Rule
 from workbench.trees.members import Batch
 

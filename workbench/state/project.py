@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDir, QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QDir, QLockFile, QObject, QSignalBlocker, QTimer, Signal
 
 from workbench.core.progress import Progress
 from workbench.state.jobs import Failure
@@ -147,8 +147,10 @@ class Project(QObject):
         space.pruner.adopt(None)
         space.data.start_with(snapshot.prepared)
         space.lineup.adopt(snapshot.entries, snapshot.testing, snapshot.stakes)
-        for learner in snapshot.ensembles:
-            space.ensembler.configure(learner)
+        with QSignalBlocker(space.ensembler):
+            for learner in snapshot.ensembles:
+                space.ensembler.configure(learner)
+        space.ensembler.changed.emit()
         space.results.adopt_history(snapshot.history, snapshot.report)
         space.pruner.adopt(snapshot.bench)
         space.board.set_look(snapshot.sight.look)

@@ -183,12 +183,15 @@ class MainWindow(QMainWindow):
 
     def _add_tabs(self) -> Iterator[None]:
         from workbench.state.workspace import Workspace, load_everything
+        from workbench.ui.classify.details.panel import Details
         from workbench.ui.classify.tab import ClassifyTab
         from workbench.ui.preprocess.tab import PreprocessTab
         from workbench.ui.work_area import WorkArea
 
         workspace = Workspace(self.jobs, self._compiler, self.preferences)
-        classify = ClassifyTab(workspace)
+        details = Details(workspace)
+        yield
+        classify = ClassifyTab(workspace, details)
         yield
         preprocess = PreprocessTab(workspace)
         yield

@@ -25,7 +25,8 @@ Keys = QKeySequence.StandardKey
 def add_action(
     menu: QMenu, text: str, action: Callable[[], object], keys: Keys | str | None = None
 ) -> QAction:
-    made = menu.addAction(text)
+    made = QAction(text, menu)  # One that the menu made itself would outlive `clear`, in Python.
+    menu.addAction(made)
     made.triggered.connect(lambda _checked=False: action())
     if keys:
         made.setShortcut(QKeySequence(keys))

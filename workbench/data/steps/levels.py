@@ -38,7 +38,8 @@ class EditLevels(Step):
             new_name.get(level, self.rest or level) for level in respelt(levels, list(new_name))
         ]
         changed = relabelled(codes, names, [name for name in new_name.values() if name])
-        is_ordering = self.rest is None and all(old == new for old, new in self.names)
+        is_moved = sorted(new_name) == sorted(levels) and list(new_name) != levels
+        is_ordering = self.rest is None and (is_moved or all(a == b for a, b in self.names))
         was_ordered = kind_of(column) is Kind.NOMINAL and column.cat.ordered
         return changed.as_ordered() if is_ordering or was_ordered else changed
 

@@ -35,9 +35,8 @@ def scores_section(comparison: Comparison) -> Blocks:
         if comparison.baseline.others:
             yield Text(Role.HEADING, short_name(name))
         yield _side_by_side(comparison, name)
-    refusals = [result.refusal for result in comparison.results if result.refusal]
     untested = [f"{x.name} has not been tested." for x in comparison.grown if not x.scores]
-    yield from bullets([*about_test(comparison), *about_results(comparison), *refusals, *untested])
+    yield from bullets([*about_test(comparison), *about_results(comparison), *untested])
 
 
 def _side_by_side(comparison: Comparison, target: str) -> Grid:

@@ -33,7 +33,7 @@ class ClassifyTab(QWidget):
     columns_requested = Signal()
     side_changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, details: Details) -> None:
         super().__init__()
         self._workspace, self._results = workspace, workspace.results
         self.grow_action = self._action("&Grow and compare", "Ctrl+G")
@@ -48,7 +48,7 @@ class ClassifyTab(QWidget):
         self.verdict, self.stale = label(wrap=True), Banner(closable=False)
         self.verdict.setContentsMargins(2, 0, 0, 0)
         self.panes, self.invitation = Panes(workspace), Invitation(workspace)
-        self.details, self.inspector = Details(workspace), Inspector(workspace)
+        self.details, self.inspector = details, Inspector(workspace)
         self.view_bar = ViewBar(workspace)
         self.switch = Switch("Trees", "Evaluation")
         self._rows_with_room = 0

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
+from workbench.core.arrays import Floats
 from workbench.core.wording import quoted, shortened
 from workbench.evaluation.dependence import Dependence
-from workbench.evaluation.forecasts import Floats
 from workbench.state.workspace import Workspace
 from workbench.ui.ensemble.page import EnsemblePage
 from workbench.ui.widgets.chart_card import ChartCard

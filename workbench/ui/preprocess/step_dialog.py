@@ -59,6 +59,8 @@ class StepDialog(PreviewDialog):
             chosen = list(step.columns)
         self.picker = ColumnPicker(names, chosen, several=step.most_columns is None)
         self.form, self.levels = OptionForm(step), LevelEditor()
+        self.levels.setParent(self)
+        self.levels.setVisible(isinstance(step, EditLevels))
         self.show_table(before, self._before, "")
         self.lay_out(self._settings(step), 380)
         self.resize(960, 520)

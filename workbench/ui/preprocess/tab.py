@@ -51,7 +51,7 @@ class PreprocessTab(QWidget):
             self.charts.refresh()
             self.columns.refresh()
             # Once those are painted: with a thousand columns, all at once would stall the window.
-            QTimer.singleShot(1, self.rows, self.rows.refresh)
+            QTimer.singleShot(40, self.rows, self.rows.refresh)
 
     def _show_selection(self) -> None:
         names = self.columns.selected

@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.wording import quoted, rounded, shortened
 from workbench.evaluation.curves import Curves, Dots
-from workbench.evaluation.forecasts import Floats
 from workbench.state.workspace import Workspace
 from workbench.ui.results.colours import ResultColours
 from workbench.ui.results.scores_page import ScoresPage

@@ -64,6 +64,8 @@ class StatusStrip(QWidget):
     def _refresh(self) -> None:
         job = self._jobs.current
         self.text.setText(f"{job.label}…" if job else self._message or self._standing)
+        self.bar.setUpdatesEnabled(False)  # Else it has the whole window painted there and then.
         self.bar.setValue(round(job.fraction * _STEPS) if job else 0)
+        self.bar.setUpdatesEnabled(True)
         self.bar.setVisible(job is not None)
         self.cancel_button.setVisible(job is not None)

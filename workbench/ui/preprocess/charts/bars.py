@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
+from workbench.core.arrays import Floats
 from workbench.drawing.theme import class_colour
 from workbench.ui.style import current_theme
 
 MOST_COLOURS = 20
-Floats = NDArray[np.float64]
 
 
 def colours(n_classes: int) -> Sequence[QColor]:
