@@ -187,3 +187,11 @@ def test_impossible_plans_name_their_cause(plan, cause):
 def test_leaving_one_out_has_a_limit():
     with pytest.raises(wb.InputError, match="limit is 5,000"):
         evaluate(wb.CART(), shops(5001), plan="leave-one-out")
+
+
+def test_a_large_table_is_sampled_by_its_first_folds():
+    frame = pd.DataFrame({"x": np.arange(40_000) % 7, "y": np.arange(40_000) % 2})
+    plan = wb.evaluate(wb.CART(max_depth=1, prune="none"), frame).plan
+    sampled = plan.sampled
+    assert (sampled.n_tested, str(sampled)) == (12_000, "3 folds of 10-fold cross-validation")
+    assert np.array_equal(sampled.training_rows(2), plan.training_rows(2))

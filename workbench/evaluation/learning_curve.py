@@ -40,9 +40,9 @@ class _Thinned(Plan):
 
 
 def learning_curve(result: Result, judge: Dataset, progress: Progress) -> Iterator[Stage]:
-    """By the measure that leads for `judge`, on the folds of the plan's `resampled`."""
+    """By the measure that leads for `judge`, on the folds of the plan's `sampled`."""
     assert result.scores
-    whole = result.scores.plan.resampled
+    whole = result.scores.plan.sampled
     n_rows = len(whole.training_rows(0))
     for share in (each for each in SHARES if each * n_rows >= _FEWEST_ROWS or each == 1):
         plan = _Thinned(whole.dataset, whole.folds, whole.n_folds, whole.words, share=share)

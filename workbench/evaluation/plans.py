@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.wording import counted
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.folds import deal_folds
 from workbench.data.kernels.layout import Targets
@@ -17,6 +18,7 @@ from workbench.data.stakes import Stakes
 TRAINING, UNUSED = -1, -2
 _USUAL_FOLDS, _BLOCKS_OF_ONE_TEST = 10, 20
 _FEWEST_BLOCKS = 5
+_ROWS_FOR_A_STEADY_SCORE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,3 +173,17 @@ class Plan:
             return replace(self, folds=self.folds[:1], words=words)
         plan = Plan.within(self.dataset, self.drawn_rows, _USUAL_FOLDS)
         return replace(plan, words=plan.words + " of the training rows" * self.has_test_set)
+
+    @cached_property
+    def sampled(self) -> Plan:
+        """Only as many folds of `resampled` as make a steady score."""
+        whole = self.resampled
+        count = (
+            int(np.searchsorted(np.bincount(whole.trials).cumsum(), _ROWS_FOR_A_STEADY_SCORE)) + 1
+        )
+        if count >= whole.n_folds or whole.dataset.groups is not None:
+            return whole
+        folds = np.where(whole.folds < count, whole.folds, TRAINING)
+        return replace(
+            whole, folds=folds, n_folds=count, words=f"{counted(count, 'fold')} of {whole}"
+        )

@@ -36,6 +36,11 @@ VALUE = Option(
 class FillWith(Step):
     value: Any = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if pd.isna(self.value):
+            raise InputError("A step fills gaps with no value.")
+
     def change(self, column: Series) -> Any:
         return with_value(column, column.isna().to_numpy(), self.value)
 

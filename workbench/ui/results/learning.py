@@ -78,11 +78,11 @@ class LearningPage(ScoresPage):
                     Mark.DASHES,
                 ),
             ]
-        self.method.setText(f"Each point is tested by {comparison.plan.resampled}.")
+        self.method.setText(f"Each point is tested by {comparison.plan.sampled}.")
         up = lead_scale(comparison.baseline.lead)
         self.card.chart.show_series(
             "Learning curves",
-            Scale("Training rows", (0, len(comparison.plan.resampled.training_rows(0)))),
+            Scale("Training rows", (0, len(comparison.plan.sampled.training_rows(0)))),
             up,
             series,
         )

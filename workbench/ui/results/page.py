@@ -92,7 +92,6 @@ class PageTabs(QFrame):
         self.top = row(self.tabs, None, *(page.tools for page in pages), gap=0)
         for page in pages:
             self.tabs.addTab(page.title)
-            self._stack.addWidget(page)
         self.setLayout(column(self.top, self._stack, margins=(4, 1, 4, 2), gap=0, grow=self._stack))
         self.tabs.currentChanged.connect(self._show_page)
         self._show_page(0)
@@ -103,5 +102,7 @@ class PageTabs(QFrame):
     def _show_page(self, index: int) -> None:
         for page in self.pages:
             page.tools.hide()
-        self._stack.setCurrentIndex(index)
+        if self._stack.indexOf(self.pages[index]) < 0:  # Only now, as styling a page takes time.
+            self._stack.addWidget(self.pages[index])
+        self._stack.setCurrentWidget(self.pages[index])
         self.pages[index].tools.show()
