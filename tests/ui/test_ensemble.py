@@ -123,3 +123,10 @@ def test_the_single_tree_stays_in_sight_and_a_number_gets_able_voters(analyst, t
     analyst.press("Train")
     assert len(names(analyst, tab)) == 5
     assert "CART" in analyst.workspace.results.report.shown
+
+
+def test_a_base_that_shares_its_name_with_another_tree_stays_chosen(analyst):
+    analyst.open("iris.csv")
+    analyst.go_to("Ensemble")
+    analyst.workspace.ensembler.configure(wb.Bagging(base=wb.CART(limit=3)))
+    assert analyst.area.ensemble.settings.base.currentText() == "CART (2)"

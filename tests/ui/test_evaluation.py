@@ -268,3 +268,13 @@ def test_another_file_starts_at_its_trees_and_the_last_is_not_called_changed(ana
     assert analyst.grow("titanic.csv")["CART"].isVisible()
     lines = analyst.cells(turn_to(analyst, "History").view)
     assert {tuple(x[1:3]) for x in lines} == {("titanic.csv", "current"), ("iris.csv", "not open")}
+
+
+def test_deleting_from_a_list_that_has_fallen_behind_keeps_the_newer_results(analyst):
+    analyst.grow("iris.csv")
+    results = analyst.workspace.results
+    listed = results.report
+    results.add(wb.CHAID())
+    analyst.settle()
+    results.delete(listed, listed.named("ID3"))
+    assert {each.name for each in results.report.results} == {"C4.5", "CART", "CHAID"}

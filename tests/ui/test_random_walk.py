@@ -182,6 +182,8 @@ class Walker:
         while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             top.reject() if isinstance(top, QDialog) else top.close()
         self.space.results.adopt_history([], None)
+        self.space.data.history.clear()
+        self.space.pruner.history.clear()
         self.rest()
         gc.collect()
         return len(QApplication.allWidgets()), psutil.Process().memory_info().rss >> 20
@@ -214,7 +216,7 @@ def test_no_walk_crashes_hangs_misleads_or_leaks(analyst, tmp_path, monkeypatch)
         )
     (widgets, megabytes), (last_widgets, last_megabytes) = held[1], held[-1]
     assert last_widgets < widgets + 600
-    assert last_megabytes < megabytes + 150
+    assert last_megabytes < megabytes + 100
 
     walker.grow()
     analyst.window.close()

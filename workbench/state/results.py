@@ -149,8 +149,9 @@ class ResultsState(QObject):
         self.changed.emit()
 
     def bring_up(self, report: Report, names: Sequence[str] = ()) -> None:
-        self._choices_then = self._lineup.choices
-        self._store(report.ticking(names), is_shown=True)
+        if now := self._find(report.setup):
+            self._choices_then = self._lineup.choices
+            self._store(now.ticking(names), is_shown=True)
 
     def can_toggle(self, name: str) -> bool:
         grown = [result.name for result in self.report.chosen.grown] if self.report else []
@@ -165,17 +166,18 @@ class ResultsState(QObject):
             )
 
     def rename(self, report: Report, result: Result, name: str) -> None:
-        """A run may have added to the report while the name was being typed."""
         now, name = self._find(report.setup), " ".join(name.split())
         if now and (old := now.named(result.name)) and name not in ("", old.name):
             self._store(now.swapped(old, replace(old, name=name, is_renamed=True)))
 
     def delete(self, report: Report, result: Result) -> None:
-        if (rest := report.without(result.name)).comparison.grown:
+        if not (now := self._find(report.setup)):
+            return
+        if (rest := now.without(result.name)).comparison.grown:
             self._store(rest)
             return
-        self.history.remove(report)
-        if report is self.report:
+        self.history.remove(now)
+        if now is self.report:
             self._jobs.cancel(_GROWING)
             self.report, self._choices_then = next(iter(self.history), None), self._lineup.choices
         self.changed.emit()
@@ -233,6 +235,7 @@ class ResultsState(QObject):
         self._jobs.stream(_GROWING, "Growing", lambda progress: run.work(compiler, progress), show)
 
     def _find(self, setup: Setup) -> Report | None:
+        """As it now stands. The list that the user acted on waits while a name is being typed."""
         return next((each for each in self.history if each.setup == setup), None)
 
     def _store(self, report: Report, *, is_shown: bool = False, is_latest: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QFrame
 
+from workbench.core.wording import distinct_names
 from workbench.data.schema import Task
 from workbench.evaluation.comparison import name_for
 from workbench.learners.base import DECISION_OPTIONS
@@ -84,8 +85,12 @@ class SettingsPanel(QFrame):
 
     def _refresh(self) -> None:
         learner, prepared = self._ensembler.learner, self._workspace.data.current
-        known = {name_for(each): each for each in learner.parts} | self._workspace.pruner.sources
-        named_once = {each: name for name, each in known.items() if isinstance(each, TreeLearner)}
+        sources = self._workspace.pruner.sources
+        # A chosen tree may share its name with another, as a name tells only some settings.
+        own = [each for each in learner.parts if each not in sources.values()]
+        names = distinct_names([*sources, *map(name_for, own)])
+        known = zip([*sources.values(), *own], names, strict=True)
+        named_once = {each: name for each, name in known if isinstance(each, TreeLearner)}
         self._trees = {
             name: each for each, name in sorted(named_once.items(), key=lambda pair: pair[1])
         }

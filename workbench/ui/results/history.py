@@ -156,7 +156,12 @@ class HistoryPage(Page):
         self.view.selectRow(min(next(fresh, place), self.model.n_rows - 1))
 
     def _on_line(self, action: Callable[[Report, Result], None]) -> Callable[[], object]:
-        return lambda: action(*self.line) if self.line else None
+        def act() -> None:
+            self.view.setFocus()  # Ends the typing of a name.
+            if self.line:
+                action(*self.line)
+
+        return act
 
     def _follow_selection(self) -> None:
         report, result = self.line or (None, None)
