@@ -32,6 +32,7 @@ from workbench.state.lineup import Entry
 from workbench.state.prepared import Prepared, prepare
 from workbench.state.pruner import Bench
 from workbench.state.reports import Report, Setup
+from workbench.state.runs import measure
 
 _CUTS = {"wide": WIDE, "narrow": NARROW, "slim": SLIM}
 
@@ -81,7 +82,10 @@ def save_project(snapshot: Snapshot, path: Path, progress: Progress) -> None:
 
 def load_project(path: Path, progress: Progress) -> Snapshot:
     with reading(path, "project", progress) as reader:
-        return _ProjectReader(reader).read()
+        snapshot = _ProjectReader(reader).read()
+        if snapshot.report:
+            measure(snapshot.report.comparison)  # Here, to spare the window's thread.
+        return snapshot
 
 
 class _ProjectWriter:
