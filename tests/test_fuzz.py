@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from workbench.core.progress import Progress
-from workbench.state.snapshot import load_project
+from workbench.state.project_file import load_project
 
 FIXTURES = Path(__file__).parent / "fixtures"
 fuzzed = settings(max_examples=int(os.environ.get("TREE_WORKBENCH_FUZZ", 150)))

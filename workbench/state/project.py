@@ -14,7 +14,8 @@ from PySide6.QtCore import QDir, QLockFile, QObject, QSignalBlocker, QTimer, Sig
 
 from workbench.core.progress import Progress
 from workbench.state.jobs import Failure
-from workbench.state.snapshot import Sight, Snapshot, load_project, save_project
+from workbench.state.project_file import load_project, save_project
+from workbench.state.snapshot import Sight, Snapshot
 
 if TYPE_CHECKING:
     from workbench.state.workspace import Workspace
