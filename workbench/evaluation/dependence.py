@@ -14,6 +14,7 @@ from workbench.core.wording import quoted
 from workbench.data.columns import Kind
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
+from workbench.data.predictors import values_at
 from workbench.data.schema import Predictor
 from workbench.data.table import Table
 from workbench.trees.model import Model
@@ -37,10 +38,10 @@ class Dependence:
         if name not in names:
             raise InputError(f"{quoted(name)} is not one of the model’s predictors.")
         column = names.index(name)
-        codes = columns.codes[column].take(rows)
-        codes = codes[~np.isnan(columns.values[column].take(codes))]
+        known = rows[~np.isnan(values_at(columns, column, rows))]
+        codes = columns.codes[column].take(known)
         values, firsts, counts = np.unique(
-            columns.values[column].take(codes), return_index=True, return_counts=True
+            values_at(columns, column, known), return_index=True, return_counts=True
         )
         if model.predictors[column].levels:
             chosen = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])

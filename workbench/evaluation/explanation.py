@@ -10,6 +10,7 @@ import numpy as np
 from workbench.core.progress import Progress
 from workbench.core.wording import amount, counted, listed, quoted, rounded, shortened
 from workbench.data.dataset import Dataset
+from workbench.data.predictors import values_at
 from workbench.learners.candidates import Candidate, candidates_at
 from workbench.learners.catalogue import learner_of
 from workbench.learners.greedy import TreeLearner
@@ -120,10 +121,8 @@ def _gaps(evidence: Evidence, node: int) -> str:
         for each in next(path_conditions(evidence.tree, [node]))
         if not (each.is_gap or each.or_gap)
     }
-    (rows, shares), columns = evidence.rows_of(node), evidence.columns
-    lacks = {
-        c: np.isnan(columns.values[c].take(columns.codes[c].take(rows))) for c in sorted(asked)
-    }
+    rows, shares = evidence.rows_of(node)
+    lacks = {c: np.isnan(values_at(evidence.columns, c, rows)) for c in sorted(asked)}
     names = [quoted(evidence.model.predictors[c].name) for c in lacks if lacks[c].any()]
     if not names:
         return ""
