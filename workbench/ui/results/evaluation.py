@@ -25,8 +25,8 @@ class Evaluation(PageTabs):
             HistoryPage(workspace),
         )
         super().__init__("Evaluation", *pages)
-        self.measures, self.confusion, self.curves, self.stability = pages[:4]
-        self.learning, self.search, self.history = pages[4:]
+        self.confusion, self.curves = pages[1:3]
+        self.search, self.history = pages[5:]
         self._results = workspace.results
         workspace.board.changed.connect(self._follow_target)
         self._follow_target()

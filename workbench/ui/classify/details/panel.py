@@ -24,7 +24,6 @@ class Details(PageTabs):
         )
         super().__init__("Details", *pages)
         self.results, self.leaves, self.rules = pages[:3]
-        self.disagreements, self.importance, self.what_if = pages[3:]
         self.room_button = tool_button("More room", picture="expand")
         self.room_button.setCheckable(True)
         self.room_button.toggled.connect(self._show_room)
