@@ -94,7 +94,7 @@ class CurvesPage(ScoresPage):
 
     @property
     def subject(self) -> object:
-        return [(each.name, each.scores and each.scores.forecasts) for each in self.scored]
+        return self.named_forecasts
 
     def show_scores(self) -> None:
         dataset, wanted = self.board.dataset, self.label.currentData()

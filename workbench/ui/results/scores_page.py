@@ -30,6 +30,11 @@ class ScoresPage(Page):
         """A tree made by hand has no folds."""
         return [each for each in self.scored if each.learner.can_relearn]
 
+    @property
+    def named_forecasts(self) -> object:
+        """The subject of a page that a new threshold or new costs leave as it is."""
+        return [(each.name, each.scores and each.scores.forecasts) for each in self.scored]
+
     def refresh(self) -> None:
         if self.scored:
             self.show_scores()

@@ -33,7 +33,7 @@ class StabilityPage(ScoresPage):
 
     @property
     def subject(self) -> object:
-        return [(each.name, each.scores and each.scores.forecasts) for each in self.scored]
+        return self.named_forecasts
 
     def show_scores(self) -> None:
         results = [each for each in self.relearners if each.is_tree]
