@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
 from workbench.core.wording import amount, counted, listed, percent, quoted, shortened
 from workbench.drawing.panel import Panel
@@ -53,7 +53,7 @@ class Card:
     rows: str
     """Stands at the end of the answer's last line; empty if it is among the `notes`."""
     notes: tuple[str, ...]
-    shares: NDArray[np.float64]
+    shares: Floats
     """Of each class; in regression, the mean's place on the tree's scale from 0 to 1."""
     shade: float | None
     """From 0 to 1, or NaN, when cards are coloured by a rate or by error."""
@@ -115,7 +115,7 @@ class Content:
         assert self._test
         return 2 * float(self._test.errors[1][0]) or 1.0 if self.tree.is_regression else 0.5
 
-    def place_on_scale(self, means: NDArray[np.float64]) -> NDArray[np.float64]:
+    def place_on_scale(self, means: Floats) -> Floats:
         low, high = self.scale
         return (
             np.clip((means - low) / (high - low), 0, 1) if high > low else np.full_like(means, 0.5)
@@ -133,7 +133,7 @@ class Content:
             return f"{'Else if' if parent else 'If'} {words}"
         return "The rest" if self.tree.is_split[node] else "Otherwise"
 
-    def answer(self, nodes: Sequence[int]) -> tuple[str, NDArray[np.float64]]:
+    def answer(self, nodes: Sequence[int]) -> tuple[str, Floats]:
         """In words, and as the shares of a `Card`."""
         facts, answers = self.tree.nodes.take(nodes), self.tree.shares.take(nodes, axis=0)
         parts = facts["weight"] / facts["weight"].sum()
@@ -153,9 +153,7 @@ class Content:
         names = (shortened(name, _LONGEST_CLASS) for name in self.model.per_target)
         return [f"{name}: {text}" for name, text in zip(names, said, strict=True)]
 
-    def shading(
-        self, nodes: Sequence[int], shares: NDArray[np.float64]
-    ) -> tuple[float | None, str]:
+    def shading(self, nodes: Sequence[int], shares: Floats) -> tuple[float | None, str]:
         """A card's shade, and its line about the test rows."""
         shade = None if self.rated is None else float(shares[self.rated])
         if not self._test:

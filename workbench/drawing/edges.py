@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from workbench.core.arrays import Floats, Indices
 from workbench.drawing.dress import Dress
 from workbench.drawing.ladder import ladder_edges
 from workbench.drawing.layout import Direction, Layout
@@ -19,7 +19,7 @@ _UNDER_CARD = 5.0  # So that no corner of a wide stroke shows.
 def paint_edges(
     painter: QPainter,
     layout: Layout,
-    places: NDArray[np.intp],
+    places: Indices,
     theme: Theme,
     dress: Dress,
     lit: Collection[int] = (),
@@ -51,7 +51,7 @@ def paint_edges(
                 painter.drawPath(path)
 
 
-def _points(layout: Layout, places: NDArray[np.intp]) -> NDArray[np.float64]:
+def _points(layout: Layout, places: Indices) -> Floats:
     """(edge, point, x and y). An edge runs straight until it is clear of its parent's level."""
     along = int(layout.direction is Direction.DOWN)
     parents, children = layout.boxes[layout.places["parent"][places]], layout.boxes[places]

@@ -1,17 +1,15 @@
 """A decision list as a ladder: the rows left over run down a rail, with a rule on each rung."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 
 _RUNG, _BETWEEN_RUNGS = 26.0, 12.0
 _MOST_SPARE_GAP = 8.0
 
 
-def ladder_boxes(
-    places: Array, sizes: NDArray[np.float64], ends_in_leaf: bool, spare_gap: float
-) -> NDArray[np.float64]:
+def ladder_boxes(places: Array, sizes: Floats, ends_in_leaf: bool, spare_gap: float) -> Floats:
     """(place, 4) boxes. A rung's two cards become one level; the default stands among the rules."""
     turns = np.arange(len(places))
     places["level"] = levels = turns // 2
@@ -23,9 +21,7 @@ def ladder_boxes(
     return np.column_stack([lefts, tops[levels], np.where(is_rule, rules, rail), heights[levels]])
 
 
-def ladder_edges(
-    parents: NDArray[np.float64], children: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def ladder_edges(parents: Floats, children: Floats) -> Floats:
     """(edge, point, x and y): down the rail, along a rung, or round the last corner."""
     start, end = (boxes[:, :2] + boxes[:, 2:] / 2 for boxes in (parents, children))
     corner = np.column_stack([start[:, 0], end[:, 1]])

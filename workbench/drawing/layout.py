@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF
 
+from workbench.core.arrays import Floats, Indices
 from workbench.core.jit import Array
 from workbench.core.progress import Progress
 from workbench.drawing.cards import NARROW, SLIM, WIDE, Card, Content, Cut, Deck
@@ -133,14 +134,14 @@ class Drafter:
         boxes = np.column_stack([corners[0] + OVERHANG, corners[1] + OVERHANG, widths, heights])
         return Layout(self, view, places, boxes, starts, along[starts[:-1]] + depths + OVERHANG)
 
-    def _as_ladder(self, view: View, places: Array, sizes: NDArray[np.float64]) -> Layout:
+    def _as_ladder(self, view: View, places: Array, sizes: Floats) -> Layout:
         ends_in_leaf = not self.tree.is_split[places["node"][-1]]
         boxes = ladder_boxes(places, sizes, ends_in_leaf, view.level_gap)
         boxes[:, :2] += OVERHANG
         starts = np.append(np.arange(0, len(places), 2), len(places))
         return Layout(self, view, places, boxes, starts, boxes[::2, 1] + boxes[::2, 3])
 
-    def _estimated(self, cut: Cut) -> NDArray[np.float64]:
+    def _estimated(self, cut: Cut) -> Floats:
         """Each node's box: as tall as the tallest of a sample of cards like it."""
         tree = self.tree
         kinds = 2 * np.append(-1, tree.asked[tree.nodes["parent"][1:]]) + tree.is_split
@@ -161,7 +162,7 @@ class Drafter:
 
     def _measure(
         self, view: View, places: Array, progress: Progress | None, may_estimate: bool
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         known, nodes = self._sizes[view.cut], places["node"]
         sizes = known.take(nodes, axis=0)
         if may_estimate and np.count_nonzero(is_new := sizes[:, 0] == 0) > _MOST_MEASURED:
@@ -184,11 +185,11 @@ class Layout:
     drafter: Drafter
     view: View
     places: Array
-    boxes: NDArray[np.float64]
+    boxes: Floats
     """(place, 4): left, top, width and height."""
-    level_starts: NDArray[np.intp]
+    level_starts: Indices
     """The first place of each level, then the number of places."""
-    level_ends: NDArray[np.float64]
+    level_ends: Floats
     """How far along the tree each level's cards reach."""
 
     def __len__(self) -> int:
@@ -219,7 +220,7 @@ class Layout:
     def in_reading_order(self) -> list[int]:
         return [int(place) for place in np.argsort(self._sides, kind="stable")]
 
-    def totals(self, amounts: NDArray[np.float64], places: NDArray[np.intp]) -> NDArray[np.float64]:
+    def totals(self, amounts: Floats, places: Indices) -> Floats:
         """For each of these cards, the amounts of the nodes behind it."""
         totals = amounts.take(self.places["node"][places])
         for index in np.flatnonzero(self.places["is_remainder"][places]).tolist():
@@ -269,7 +270,7 @@ class Layout:
             spans.append(range(start + max(near - 1, 0), start + far))
         return spans
 
-    def edges_within(self, rect: QRectF) -> NDArray[np.intp]:
+    def edges_within(self, rect: QRectF) -> Indices:
         """The places whose edges may cross `rect`. Of a bundle that leaves it, the nearest few."""
         along = (1, 0) if self.direction is Direction.ACROSS else (0, 1)
         reach = _LEVEL_GAPS[self.direction] + self.view.level_gap + WIDE.widest
@@ -282,5 +283,5 @@ class Layout:
         return np.array(edges, np.intp)
 
     @cached_property
-    def _sides(self) -> NDArray[np.float64]:
+    def _sides(self) -> Floats:
         return self.boxes[:, int(self.direction is Direction.ACROSS)].copy()

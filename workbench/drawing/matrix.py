@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from workbench.core.arrays import Floats, Indices
 from workbench.core.wording import amount, percent
 from workbench.drawing.text import Type
 from workbench.drawing.theme import Theme
@@ -23,12 +23,12 @@ _GAP = 6.0
 @dataclass(frozen=True, eq=False)
 class Matrix:
     names: list[str]
-    members: list[NDArray[np.intp]]
+    members: list[Indices]
     """The classes behind each name; beyond `MOST_SHOWN`, the smallest share the last."""
-    cells: NDArray[np.float64]
+    cells: Floats
 
     @classmethod
-    def of(cls, names: Sequence[str], cells: NDArray[np.float64]) -> Matrix:
+    def of(cls, names: Sequence[str], cells: Floats) -> Matrix:
         """Classes that neither occur nor are answered are left out."""
         present = np.flatnonzero(cells.sum(axis=0) + cells.sum(axis=1))
         order = present[np.argsort(-cells.sum(axis=1)[present], kind="stable")]

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from workbench.core.arrays import Floats, Indices
 from workbench.drawing.cards import Content
 from workbench.drawing.dress import PLAIN, Dress
 from workbench.drawing.layout import Direction, Layout
@@ -92,9 +93,7 @@ def node_colours(content: Content, theme: Theme, dress: Dress) -> NDArray[np.uin
     return np.array([each.rgba() for each in palette], np.uint32)[places]
 
 
-def _covering(
-    starts: NDArray[np.float64], ends: NDArray[np.float64], edges: NDArray[np.float64]
-) -> NDArray[np.intp]:
+def _covering(starts: Floats, ends: Floats, edges: Floats) -> Indices:
     """For each pixel between `edges`, the last span that touches it, or -1."""
     last = np.searchsorted(starts, edges[..., 1:]) - 1
     return np.where((last >= 0) & (ends[last] > edges[..., :-1]), last, -1)

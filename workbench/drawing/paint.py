@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.core.wording import amount
 from workbench.drawing.cards import (
@@ -170,7 +170,7 @@ def _paint_face(
 
 
 def paint_bar(
-    painter: QPainter, bar: QRectF, shares: NDArray[np.float64], is_regression: bool, theme: Theme
+    painter: QPainter, bar: QRectF, shares: Floats, is_regression: bool, theme: Theme
 ) -> None:
     """The classes side by side, or a mean's place on a scale that the whole tree shares."""
     if is_regression:

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
+from workbench.core.arrays import Mask
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.trees.evidence import Evidence
@@ -33,7 +31,7 @@ class Panel:
     is_named_by_settings: bool = False
     notes: Callable[[int], str] | None = None
     """One more line for each node's card."""
-    minor: NDArray[np.bool_] | None = None
+    minor: Mask | None = None
     """Nodes that are unfolded last where there is not room for all."""
 
     @classmethod

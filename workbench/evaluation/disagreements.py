@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats, Mask
 from workbench.core.progress import Progress
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.schema import Target, Task
@@ -48,7 +49,7 @@ def disagreements(results: Sequence[Result], progress: Progress) -> list[Segment
     return segments
 
 
-def _differ(dataset: Dataset, first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.bool_]:
+def _differ(dataset: Dataset, first: NDArray[Any], second: NDArray[Any]) -> Mask:
     """From classes, or from numbers."""
     apart = 0 if dataset.target.classes else APART * dataset.targets.numbers.std()
     return np.asarray(np.abs(first - second) > apart)
@@ -90,7 +91,7 @@ def _segments(pair: tuple[Result, Result], progress: Progress) -> list[Segment]:
 
 
 def _where(
-    differs: NDArray[np.float64], dataset: Dataset, rows: Rows, like: Model, progress: Progress
+    differs: Floats, dataset: Dataset, rows: Rows, like: Model, progress: Progress
 ) -> Evidence:
     """A small tree that predicts disagreement puts its segments into words."""
     target = Target("Differs", Task.CLASSIFY, (False, True))

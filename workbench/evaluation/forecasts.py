@@ -7,17 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Mask
 from workbench.evaluation.plans import Plan
 
 _LEAST_CHANCE = float(np.finfo(np.float64).eps)
 
 
-def roc_curve(
-    is_label: NDArray[np.bool_], scores: Floats, weights: Floats
-) -> tuple[Floats, Floats]:
+def roc_curve(is_label: Mask, scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """From 0 to 1, the shares of the other rows and of the label's that reach each score."""
     ranks = np.unique(-scores, return_inverse=True)[1] + 1
     alarms, found = (np.bincount(ranks, weights * side).cumsum() for side in (~is_label, is_label))
@@ -76,7 +73,7 @@ class Forecasts:
         given = self.answers[np.arange(len(classes)), classes].clip(_LEAST_CHANCE, 1)
         return float(np.average(-np.log(given), weights=weights)) + 0.0
 
-    def _auc(self, chosen: slice | NDArray[np.bool_], only: int | None = None) -> float:
+    def _auc(self, chosen: slice | Mask, only: int | None = None) -> float:
         classes, _, weights = (array[chosen] for array in self.plan.actual)
         answers, trials = self.answers[chosen], self.plan.trials[chosen]
         present, areas, sizes = np.unique(classes) if only is None else [only], [], []

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import MAX_CELLS, MAX_ROWS_LEFT_OUT_IN_TURN
 from workbench.core.progress import Progress
@@ -170,7 +171,7 @@ def _by_time(dataset: Dataset, options: PlanOptions) -> Plan:
     # Rows of one moment stay on one side.
     later = 1 - np.cumsum(counts[:-1]) / counts.sum()
     first = moments[1 + np.abs(later - options.test_percent / 100).argmin()]
-    folds: NDArray[np.intp] = np.select([times >= first, times < first], [0, TRAINING], UNUSED)
+    folds: Indices = np.select([times >= first, times < first], [0, TRAINING], UNUSED)
     start = Predictor("", kind, has_times=kind is Kind.DATE and has_times(moments)).write(first)
     words = f"holding out the {counted(np.sum(folds == 0), 'row')} with {name} from {start} on"
     undated = int(np.sum(folds == UNUSED))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.core.arrays import Indices
 from workbench.core.wording import counted
 from workbench.data.dataset import Dataset, Rows
 from workbench.data.folds import deal_folds
@@ -26,7 +26,7 @@ class Plan:
     """Shared by every learner of a comparison. Each fold of each repeat is a trial."""
 
     dataset: Dataset
-    folds: NDArray[np.intp]
+    folds: Indices
     """(repeat, row): the fold that holds the row out, or `TRAINING`, or `UNUSED`."""
     n_folds: int
     words: str
@@ -104,7 +104,7 @@ class Plan:
         return self.test.all_rows if self.test else np.nonzero(self.folds >= 0)[1].astype(np.uint32)
 
     @cached_property
-    def trials(self) -> NDArray[np.intp]:
+    def trials(self) -> Indices:
         """Which trial gives each answer."""
         if self.test:
             return np.zeros(self.test.n_rows, np.intp)
@@ -146,7 +146,7 @@ class Plan:
         return self.n_trials >= _FEWEST_BLOCKS and not self.leaves_one_out
 
     @cached_property
-    def blocks(self) -> NDArray[np.intp]:
+    def blocks(self) -> Indices:
         """For each answer, the part whose score is one observation of a significance test."""
         if self._tests_by_trial:
             return self.trials

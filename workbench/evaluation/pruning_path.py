@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Indices, Mask
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
@@ -141,7 +141,7 @@ class PruningPath:
         n_leaves = self.ladder.n_leaves(np.array([pressure], np.float64))[0]
         return int(np.flatnonzero(self.n_leaves >= n_leaves)[-1])
 
-    def cuts(self, stop: int) -> NDArray[np.bool_]:
+    def cuts(self, stop: int) -> Mask:
         """The full tree's nodes that are not splits of the pruned one."""
         if self.ladder and self.pressures is not None:
             return self.ladder.cuts(self.pressures[stop])
@@ -158,7 +158,7 @@ class PruningPath:
         return self.duels[0].as_leaves("errors")
 
     @cached_property
-    def origins(self) -> list[NDArray[np.intp]]:
+    def origins(self) -> list[Indices]:
         return [raised_from(self.tree, each) for each in self.raised]
 
     def learner_at(self, stop: int) -> TreeLearner | None:

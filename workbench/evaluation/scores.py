@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Indices
 from workbench.core.errors import InputError
 from workbench.core.wording import percent, quoted, rounded
 from workbench.data.dataset import Dataset, Rows
@@ -60,7 +60,7 @@ class Scores:
         return (*self.judge.notices, *self.plan.notices, *imbalance(self.judge, self.plan))
 
     @cached_property
-    def choices(self) -> NDArray[np.intp]:
+    def choices(self) -> Indices:
         return self.policy.choose(self.answers[:, : len(self.judge.target.classes)])
 
     @property

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Mask
+from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.notices import Notice
@@ -242,7 +242,7 @@ class Shaping:
         extra = replace(kept, merges=False).standing & ~wanted & is_reached
         return kept._pinned(np.flatnonzero(extra), CUT)
 
-    def _pinned(self, nodes: int | list[int] | NDArray[np.intp], pin: int) -> Shaping:
+    def _pinned(self, nodes: int | list[int] | Indices, pin: int) -> Shaping:
         pins = self.pins.copy()
         pins[nodes] = pin
         return replace(self, pins=pins)

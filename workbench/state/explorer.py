@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QObject
 
+from workbench.core.arrays import Indices
 from workbench.core.progress import Progress
 from workbench.data.browsing import listed_rows
 from workbench.data.distribution import Distribution, distribution_of
@@ -71,7 +70,7 @@ class Explorer(QObject):
         search: str,
         sort_by: str | None,
         descending: bool,
-        on_answer: Callable[[NDArray[np.intp]], None],
+        on_answer: Callable[[Indices], None],
     ) -> None:
         table = self._asking("rows").table
         self._jobs.run(

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
+from workbench.core.arrays import Floats, Mask
 from workbench.data.dataset import Dataset, Rows
 from workbench.state.board import Board
 from workbench.state.tree_view import Selection, TreeView
 from workbench.trees.paths import Path, path_of
 
-Glows = dict[TreeView, NDArray[np.float64]]
+Glows = dict[TreeView, Floats]
 _GLOW = "glow"
 
 
@@ -24,7 +24,7 @@ class Highlights(QObject):
     def __init__(self, board: Board, selection: Selection) -> None:
         super().__init__(board.parent())
         self._board, self._selection = board, selection
-        self.values: NDArray[np.float64] | None = None
+        self.values: Floats | None = None
         self.row: int | None = None
         """The dataset's row that the values came from."""
         self.paths: dict[str, Path] = {}
@@ -45,7 +45,7 @@ class Highlights(QObject):
         values = columns.values[np.arange(len(columns.codes)), columns.codes[:, row]]
         self.trace(values, row if dataset.table is self._board.dataset.table else None)
 
-    def trace(self, values: NDArray[np.float64] | None, row: int | None = None) -> None:
+    def trace(self, values: Floats | None, row: int | None = None) -> None:
         """A number or level for each predictor, NaN where it is missing; None for no row."""
         self.values, self.row = values, row
         self._find_paths()
@@ -79,7 +79,7 @@ class Highlights(QObject):
                 view.reveal(tree.children(splits[order[self._times_sought % len(splits)]]).start)
         self._times_sought += 1
 
-    def _asks(self, view: TreeView) -> NDArray[np.bool_]:
+    def _asks(self, view: TreeView) -> Mask:
         names = (each.name.casefold() for each in view.model.predictors)
         matches = [bool(self._search) and self._search in name for name in names]
         return np.array([*matches, False])[view.model.tree.asked]

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.data.dataset import check_answerable
@@ -31,7 +29,7 @@ class Prepared:
     question: Question
     profiles: tuple[ColumnProfile, ...]
     notices: tuple[Notice, ...]
-    row_classes: NDArray[np.intp]
+    row_classes: Indices
     class_names: list[str]
     suspects: list[str]
     """Predictors that seem to give the answer away."""

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.core.arrays import Indices
 from workbench.core.progress import Progress
 from workbench.drawing.dress import PLAIN, Dress, Pruned
 from workbench.drawing.panel import Panel
@@ -62,7 +61,7 @@ class PrunedViews(QObject):
         self.after: TreeView | None = None
         self.selection = Selection(self)
         self.outcome: Outcome | None = None
-        self._known: NDArray[np.intp] | None = None
+        self._known: Indices | None = None
         self._bench: Bench | None = None
         self._drawn: tuple[Model, object] | None = None
         self._sought: int | None = None
@@ -93,7 +92,7 @@ class PrunedViews(QObject):
             if self.before.layout.place_of(children.start if children else node) is None:
                 self.before.reveal(children.start if children else node)
 
-    def _origins(self, shaping: Shaping) -> NDArray[np.intp]:
+    def _origins(self, shaping: Shaping) -> Indices:
         if self._known is None:
             self._known = raised_from(shaping.tree, shaping.model.tree)
         return self._known

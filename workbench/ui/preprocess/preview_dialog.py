@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QLayout, QTableView, QWidget
 
+from workbench.core.arrays import Indices
 from workbench.core.wording import shortened
 from workbench.data.columns import Series
 from workbench.data.table import Table
@@ -66,7 +66,7 @@ class PreviewDialog(QDialog):
         table: Table,
         columns: Mapping[str, Series],
         outcome: str,
-        positions: NDArray[np.intp] | None = None,
+        positions: Indices | None = None,
     ) -> None:
         """The first of the rows at `positions`, or of all."""
         rows = np.arange(min(len(table.frame), _PREVIEW_ROWS)) if positions is None else positions

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QTableView
 
+from workbench.core.arrays import Indices
 from workbench.core.wording import counted
 from workbench.data.table import Table
 from workbench.state.edits import edit_cell
@@ -94,7 +94,7 @@ class RowsPanel(QFrame):
         self.view.scrollToTop()
         self.refresh()
 
-    def _show(self, positions: NDArray[np.intp]) -> None:
+    def _show(self, positions: Indices) -> None:
         prepared = self._workspace.data.current
         assert prepared
         if not np.array_equal(positions, self.model.positions):

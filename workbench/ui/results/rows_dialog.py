@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTableView, QWidget
 
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, shortened
 from workbench.data.columns import Series
@@ -35,7 +35,7 @@ def show_rows(
     workspace: Workspace,
     title: str,
     dataset: Dataset,
-    find: Callable[[], tuple[Rows, NDArray[np.float64] | float]],
+    find: Callable[[], tuple[Rows, Floats | float]],
     results: Sequence[Result],
     parent: QWidget,
 ) -> None:

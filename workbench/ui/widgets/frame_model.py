@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 
+from workbench.core.arrays import Indices
 from workbench.core.wording import rounded
 from workbench.data.cells import CellWriter, cell_writer
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
@@ -20,7 +20,7 @@ class FrameModel(TextModel):
         super().__init__()
         self.names: list[str] = []
         self.kinds: list[Kind] = []
-        self.positions: NDArray[np.intp] = np.arange(0)
+        self.positions: Indices = np.arange(0)
         self._columns: Mapping[str, Series] = {}
         self._numbers = self.positions
         self._timed: Collection[str] = ()
@@ -29,8 +29,8 @@ class FrameModel(TextModel):
     def show_rows(
         self,
         columns: Mapping[str, Series],
-        positions: NDArray[np.intp],
-        numbers: NDArray[np.intp],
+        positions: Indices,
+        numbers: Indices,
         timed: Collection[str] = (),
     ) -> None:
         """`numbers` has every row's number as read; `timed`, the dates with times of day."""

@@ -1,11 +1,11 @@
 """The legend and the class bar, as widgets."""
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.arrays import Floats
 from workbench.drawing.legend import Key, Legend
 from workbench.drawing.paint import paint_bar
 from workbench.drawing.text import Type
@@ -47,10 +47,10 @@ class ShareBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(8)
-        self._shares: NDArray[np.float64] = np.zeros(1)
+        self._shares: Floats = np.zeros(1)
         self._is_regression = False
 
-    def show_shares(self, shares: NDArray[np.float64], is_regression: bool) -> None:
+    def show_shares(self, shares: Floats, is_regression: bool) -> None:
         self._shares, self._is_regression = shares, is_regression
         self.update()
 

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor
 
+from workbench.core.arrays import Floats
 from workbench.core.wording import percent, rounded
 from workbench.data.columns import Kind
 from workbench.data.schema import Predictor
@@ -44,7 +45,7 @@ class Scale:
     labels: Sequence[str] = ()
     """Of the levels that stand at 0, 1, 2 and so on."""
 
-    def placed(self, values: ArrayLike) -> NDArray[np.float64]:
+    def placed(self, values: ArrayLike) -> Floats:
         values = np.asarray(values, np.float64)
         return np.log10(values) if self.is_log else values
 
