@@ -159,7 +159,9 @@ class Content:
         if not self._test:
             return shade, ""
         rows, errors = (each.take(nodes) for each in self._test.errors)
-        power, error, note = 1 + self.tree.is_regression, math.nan, "no test rows"
+        power = 1 + self.tree.is_regression
+        error = math.nan
+        note = "no test rows"
         if rows.sum():
             error = float(np.nansum(rows * errors**power) / rows.sum()) ** (1 / power)
             size = mean_and_spread(self.model, error, 0)
@@ -193,7 +195,9 @@ class Deck:
     """A tree's cards in one cut. Each is made when first asked for."""
 
     def __init__(self, content: Content, cut: Cut) -> None:
-        self._content, self._cut, self._room = content, cut, cut.widest - 2 * PADDING
+        self._content = content
+        self._cut = cut
+        self._room = cut.widest - 2 * PADDING
         self.card = lru_cache(_CARDS_KEPT)(lambda node: self._make(content.title(node), [node]))
 
     def remainder(self, nodes: Sequence[int]) -> Card:

@@ -25,7 +25,8 @@ def paint_edges(
     lit: Collection[int] = (),
 ) -> None:
     """The edge into each of `places`, as wide as its share of the rows."""
-    rows, root = layout.drafter.tree.nodes["rows"], layout.view.root
+    rows = layout.drafter.tree.nodes["rows"]
+    root = layout.view.root
     paths = [_path(*points) for points in _points(layout, places).tolist()]
     shares = layout.totals(rows, places) / rows[root]
     bright = np.where(np.isin(places, list(lit)), shares, 0)
@@ -57,7 +58,8 @@ def _points(layout: Layout, places: Indices) -> Floats:
     parents, children = layout.boxes[layout.places["parent"][places]], layout.boxes[places]
     if layout.drafter.tree.is_list:
         return ladder_edges(parents, children)
-    start, end = parents[:, along] + parents[:, 2 + along], children[:, along]
+    start = parents[:, along] + parents[:, 2 + along]
+    end = children[:, along]
     clear = layout.level_ends[layout.places["level"][places] - 1]
     middle = (clear + end) / 2
     leaving, entering = (box[:, 1 - along] + box[:, 3 - along] / 2 for box in (parents, children))

@@ -100,7 +100,8 @@ class Figure:
         height: float,
         scale: float,
     ) -> None:
-        left, are_several = MARGIN, len(self._panels) > 1
+        left = MARGIN
+        are_several = len(self._panels) > 1
         for panel, layout, dress, width in zip(self._panels, layouts, dresses, widths, strict=True):
             if are_several:
                 self._add_panel_heading(panel, left, width)
@@ -112,7 +113,8 @@ class Figure:
 
     def add_note(self, top: float, page: str = "") -> float:
         """Returns where it ends."""
-        width, layouts = self.size.width() - 2 * MARGIN, [placed.layout for placed in self.trees]
+        width = self.size.width() - 2 * MARGIN
+        layouts = [placed.layout for placed in self.trees]
         self._write(NOTE, page, QPointF(MARGIN + width - NOTE.width(page), top), width, muted=True)
         has_branches = any(len(layout) > 1 for layout in layouts)
         sentences = {
@@ -148,7 +150,8 @@ class Figure:
         return NOTE.lacks("".join(texts))
 
     def paint(self, painter: QPainter) -> None:
-        theme, page = self._theme, painter.transform()
+        theme = self._theme
+        page = painter.transform()
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
         )
@@ -182,7 +185,9 @@ class Figure:
         return top
 
     def _add_header(self, key: Key, remark: str) -> float:
-        width, top, first = self.size.width() - 2 * MARGIN, MARGIN - 8, self._panels[0]
+        width = self.size.width() - 2 * MARGIN
+        top = MARGIN - 8
+        first = self._panels[0]
         legend = Legend(key, NOTE, width, most_lines=4) if self._options.legend else None
         if (
             legend
@@ -207,7 +212,8 @@ class Figure:
 
     def _subtitle(self) -> str:
         first = self._panels[0]
-        rows, name = counted(first.model.tree.nodes["rows"][0], "row"), first.model.source_name
+        rows = counted(first.model.tree.nodes["rows"][0], "row")
+        name = first.model.source_name
         source = f"{rows} of {shortened(name, 60)}" if name else rows
         if len(self._panels) > 1:
             return f"{len(self._panels)} trees on {source}"
@@ -221,7 +227,8 @@ class Figure:
 
     def _panel_notes(self, panel: Panel) -> list[str]:
         even = (self.size.width() - 2 * MARGIN + GUTTER) / len(self._panels) - GUTTER
-        model, width = panel.model, max(min(even, _NARROWEST_PANEL), 40)
+        model = panel.model
+        width = max(min(even, _NARROWEST_PANEL), 40)
         where = [f"where {rule(model, panel.root)}"] if panel.root else []
         changes = ", ".join([*where, *panel.remarks])
         notes = [NOTE.elided(changes, width)] if changes else []

@@ -26,7 +26,8 @@ def fitted(
     skipped: int = 0,
 ) -> dict[Direction, Layout]:
     """For each direction: the branches with most rows opened, in whichever style shows most."""
-    view, fits = replace(drafter.folded(), root=root, skipped=skipped), {}
+    view = replace(drafter.folded(), root=root, skipped=skipped)
+    fits = {}
     for direction in directions:
         cuts = (WIDE, NARROW, SLIM) if direction is Direction.ACROSS else (WIDE, NARROW)
         layouts = [_fill(drafter, replace(view, direction=direction, cut=x), space) for x in cuts]
@@ -73,8 +74,11 @@ def _shown(layout: Layout) -> float:
 
 
 def _fill(drafter: Drafter, view: View, space: QSizeF) -> Layout:
-    tree, layout = drafter.tree, drafter.lay_out(view)
-    rows, waiting, misses = drafter.prominence, [(0.0, view.root)], 0
+    tree = drafter.tree
+    layout = drafter.lay_out(view)
+    rows = drafter.prominence
+    waiting = [(0.0, view.root)]
+    misses = 0
     fewest_rows = 0.0
     while waiting and misses < _MOST_MISSES and -waiting[0][0] >= fewest_rows:
         _, node = heapq.heappop(waiting)
@@ -96,7 +100,8 @@ def _fill(drafter: Drafter, view: View, space: QSizeF) -> Layout:
 
 def _open(drafter: Drafter, view: View, node: int, space: QSizeF) -> Layout | None:
     """With all the node's children if they fit, else with as many of the largest as do."""
-    n_children, done = len(drafter.tree.children(node)), view.skipped * (node == view.root)
+    n_children = len(drafter.tree.children(node))
+    done = view.skipped * (node == view.root)
     n_left = n_children - done
     most = min(n_left - 2, _MOST_BRANCHES_AT_ONCE) if n_left > 4 or node == view.root else 0
     counts = [*range(done + _FEWEST_BESIDE_REMAINDER, done + most + 1)]

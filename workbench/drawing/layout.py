@@ -61,7 +61,8 @@ class Drafter:
     """Lays out one model's tree. It remembers the cards that it has measured."""
 
     def __init__(self, panel: Panel, look: Look) -> None:
-        self.tree, self.content = panel.model.tree, Content(panel, look)
+        self.tree = panel.model.tree
+        self.content = Content(panel, look)
         self.prominence = self.tree.nodes["rows"]
         if panel.minor is not None:
             self.prominence = self.prominence * np.where(panel.minor, _MINOR, 1)
@@ -117,7 +118,8 @@ class Drafter:
         if self.tree.is_list:
             return self._as_ladder(view, places, sizes)
         widths, heights = sizes.T
-        levels, direction = places["level"], view.direction
+        levels = places["level"]
+        direction = view.direction
         starts = np.searchsorted(levels, np.arange(levels[-1] + 2))
         # The cards of a level share a width, which reads as a column.
         level_widths = np.maximum.reduceat(widths, starts[:-1])
@@ -154,7 +156,8 @@ class Drafter:
         return sizes
 
     def _places(self, view: View) -> Array:
-        tree, places = self.tree, np.empty(len(self.tree), PLACE)
+        tree = self.tree
+        places = np.empty(len(self.tree), PLACE)
         count = list_places(
             tree.nodes, view.shown, self.standing, tree.is_mirrored, view.root, view.skipped, places
         )
@@ -170,7 +173,8 @@ class Drafter:
         for index in np.flatnonzero((sizes[:, 0] == 0) | places["is_remainder"]).tolist():
             if progress:
                 progress.report(index / len(places), "Measuring the cards")
-            node, is_remainder = int(nodes[index]), bool(places["is_remainder"][index])
+            node = int(nodes[index])
+            is_remainder = bool(places["is_remainder"][index])
             card = self.card(view, node, is_remainder)
             sizes[index] = card.width, card.height
             if not is_remainder:

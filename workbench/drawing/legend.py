@@ -41,7 +41,8 @@ class Key:
 
     @classmethod
     def of(cls, content: Content, *, has_marks: bool = False) -> Key:
-        target, weights = content.model.target, content.tree.arrays.values[0]
+        target = content.model.target
+        weights = content.tree.arrays.values[0]
         names = [shortened(name, _LONGEST_LABEL) for name in target.class_names]
         ramps = []
         if not names:
@@ -76,7 +77,8 @@ class Legend:
     """Flows into at most `most_lines` lines of a given width; classes beyond are counted."""
 
     def __init__(self, key: Key, style: Type, width: float, most_lines: int) -> None:
-        self._style, self._swatch = style, float(round(style.pixels * 0.85))
+        self._style = style
+        self._swatch = float(round(style.pixels * 0.85))
         self._text_width = cache(style.width)
         others = [
             _Item(ramp.low, partial(_paint_ramp, ramp), _RAMP_LENGTH, ramp.high)
@@ -131,7 +133,8 @@ class Legend:
         placed, left, top = [], 0.0, 0.0
         for item in items:
             if left and left + self._width(item) > width:
-                left, top = 0.0, top + self._style.line_height + 3
+                left = 0.0
+                top = top + self._style.line_height + 3
             placed.append((QPointF(left, top), item))
             left += self._width(item) + 1.6 * self._swatch
         return placed

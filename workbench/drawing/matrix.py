@@ -16,7 +16,9 @@ from workbench.drawing.theme import Theme
 
 MOST_SHOWN = 40
 _TEXT, _COUNT = Type(11), Type(13, bold=True)
-_LONGEST_LABEL, _SMALLEST_CELL, _LARGEST_CELL = 120.0, QSizeF(26, 17), QSizeF(120, 84)
+_LONGEST_LABEL = 120.0
+_SMALLEST_CELL = QSizeF(26, 17)
+_LARGEST_CELL = QSizeF(120, 84)
 _GAP = 6.0
 
 
@@ -33,7 +35,8 @@ class Matrix:
         present = np.flatnonzero(cells.sum(axis=0) + cells.sum(axis=1))
         order = present[np.argsort(-cells.sum(axis=1)[present], kind="stable")]
         n_own = len(order) if len(order) <= MOST_SHOWN else MOST_SHOWN - 1
-        own, rest = np.sort(order[:n_own]), order[n_own:]
+        own = np.sort(order[:n_own])
+        rest = order[n_own:]
         members = [*own[:, None], *[rest] * bool(len(rest))]
         shown = [names[label] for label in own] + [f"{len(rest):,} others"] * bool(len(rest))
         merged = [[cells[np.ix_(actual, answer)].sum() for answer in members] for actual in members]
@@ -44,7 +47,8 @@ class MatrixLayout:
     """Columns too narrow for their names are numbered, as the rows then are."""
 
     def __init__(self, matrix: Matrix, room: QSizeF) -> None:
-        self.matrix, count = matrix, len(matrix.names)
+        self.matrix = matrix
+        count = len(matrix.names)
         widest = min(max(map(_TEXT.width, matrix.names)), _LONGEST_LABEL)
         self._is_numbered = (room.width() - widest - 3 * _GAP) / count < min(widest, 60) + _GAP
         self._labels = [
@@ -74,7 +78,8 @@ class MatrixLayout:
         right = corner.x() - _GAP
         _TEXT.draw(painter, right - _TEXT.width("Actual"), line + 2, "Actual", theme.muted)
         for place, name in enumerate(self.matrix.names):
-            middle, text = self.rect(place, place).center(), self._labels[place]
+            middle = self.rect(place, place).center()
+            text = self._labels[place]
             _TEXT.draw(painter, right - _TEXT.width(text), middle.y() - line / 2, text, theme.text)
             text = (
                 str(place + 1) if self._is_numbered else _TEXT.elided(name, self._cell.width() - 4)
@@ -88,12 +93,14 @@ class MatrixLayout:
     def _paint_cell(
         self, painter: QPainter, actual: int, answered: int, share: float, theme: Theme
     ) -> None:
-        rect, count = self.rect(actual, answered), self.matrix.cells[actual, answered]
+        rect = self.rect(actual, answered)
+        count = self.matrix.cells[actual, answered]
         colour = QColor(theme.ramp_high if actual == answered else theme.danger)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.tint(colour, 0.07 + 0.3 * share) if count else QColor(theme.window))
         painter.drawRoundedRect(rect, 3, 3)
-        x, y = rect.center().x(), rect.center().y()
+        x = rect.center().x()
+        y = rect.center().y()
         if rect.height() >= 36 and rect.width() >= 52:
             _centred(painter, _COUNT, x, y - _COUNT.line_height, amount(count), theme.text)
             _centred(painter, _TEXT, x, y, percent(share), theme.text if count else theme.muted)

@@ -21,7 +21,8 @@ class Overview:
     def __init__(self, layout: Layout, theme: Theme, dress: Dress = PLAIN) -> None:
         self.layout, self.theme, self.pruned = layout, theme, dress.pruned
         self._along = int(layout.direction is Direction.DOWN)
-        side, boxes = 1 - self._along, layout.boxes
+        side = 1 - self._along
+        boxes = layout.boxes
         # Levels laid end to end on one line, so that one search finds the card under any pixel.
         self._pitch = max(layout.size.width(), layout.size.height()) * 4
         self._starts = boxes[:, side] + layout.places["level"] * self._pitch
@@ -61,7 +62,8 @@ class Overview:
 
     def _edges(self, area: QRectF, size: QSize) -> list[QLineF]:
         """None once the levels are too close for an edge to show; else an even selection."""
-        layout, zoom = self.layout, size.width() / area.width()
+        layout = self.layout
+        zoom = size.width() / area.width()
         if zoom < 0.08 or not (spans := layout.spans_within(area)):
             return []
         most = max(_MOST_EDGES // len(spans), 1)
@@ -75,7 +77,8 @@ class Overview:
 
 
 def node_colours(content: Content, theme: Theme, dress: Dress) -> NDArray[np.uint32]:
-    answers, steps = content.tree.answers, np.linspace(0, 1, _SHADES)
+    answers = content.tree.answers
+    steps = np.linspace(0, 1, _SHADES)
     if content.tree.is_regression:
         palette = list(map(theme.ramp, steps))
         shades = content.place_on_scale(answers[:, 0]) * (_SHADES - 1)

@@ -32,7 +32,8 @@ _PAPERS = {
 }
 _PIXELS_PER_INCH = 120
 _NATURAL_SCALE, _LARGEST_SCALE = 15 / FONT_PIXELS, 20 / FONT_PIXELS
-_MOST_NODES_WHOLE, _LARGEST_WHOLE = 100, QSizeF(1850, 1150)
+_MOST_NODES_WHOLE = 100
+_LARGEST_WHOLE = QSizeF(1850, 1150)
 _BESIDE_WHOLE = QSizeF(420, 620)
 _LEAST_PAGE_WIDTH, _LEAST_PANEL_WIDTH = 520.0, 340.0
 _LEAST_ROOM = QSizeF(40, 120)
@@ -118,7 +119,8 @@ class _Composer:
 
     def _whole_where_small(self) -> Iterator[list[Layout]]:
         """Ways to put small trees whole beside large ones folded, all readable on one screen."""
-        subjects, largest = self._subjects, _LARGEST_WHOLE * (8 / self._options.least_font)
+        subjects = self._subjects
+        largest = _LARGEST_WHOLE * (8 / self._options.least_font)
         large = [x for x in subjects if x.drafter.tree.sizes[x.panel.root] > _MOST_NODES_WHOLE]
         if len(large) == len(subjects):
             return
@@ -163,7 +165,8 @@ class _Composer:
 
     def _around(self, layouts: list[Layout], remark: str) -> Figure:
         """On a page just large enough, with an even margin."""
-        scale, n_gutters = _NATURAL_SCALE, len(layouts) - 1
+        scale = _NATURAL_SCALE
+        n_gutters = len(layouts) - 1
         least = _LEAST_PANEL_WIDTH if n_gutters else _LEAST_PAGE_WIDTH - 2 * MARGIN
         widths = [max((layout.size.width() - 2 * OVERHANG) * scale, least) for layout in layouts]
         figure = self._figure(
@@ -203,7 +206,8 @@ class _Composer:
 
     def _continued(self, remark: str) -> list[Figure]:
         """Each folded card gets a page of its own, in the order in which they are met."""
-        waiting, figures = [(self._subjects, remark)], list[Figure]()
+        waiting = [(self._subjects, remark)]
+        figures = list[Figure]()
         for subjects, opening in waiting:
             self._progress.report(len(figures) / len(waiting), "Laying out the pages")
             figures.append(figure := self._on_paper(subjects, opening))

@@ -59,8 +59,11 @@ def paint_card(
     *,
     selected: bool = False,
 ) -> None:
-    rect, card, hidden = layout.rect(place), layout.card(place), layout.n_hidden(place)
-    content, nodes = layout.drafter.content, layout.nodes_behind(place)
+    rect = layout.rect(place)
+    card = layout.card(place)
+    hidden = layout.n_hidden(place)
+    content = layout.drafter.content
+    nodes = layout.nodes_behind(place)
     lit = None if dress.glow is None else float(dress.glow.take(nodes).sum())
     is_leaf = not hidden and not layout.places["count"][place]
     if pruned := dress.pruned:
@@ -113,7 +116,8 @@ def paint_card(
 def _paint_ghost(
     painter: QPainter, layout: Layout, place: int, theme: Theme, dress: Dress, *, selected: bool
 ) -> None:
-    rect, pen = layout.rect(place), QPen(QColor(theme.faint), 1, Qt.PenStyle.DashLine)
+    rect = layout.rect(place)
+    pen = QPen(QColor(theme.faint), 1, Qt.PenStyle.DashLine)
     painter.setPen(QPen(QColor(theme.accent), 2) if selected else pen)
     painter.setBrush(QColor(theme.surface))
     painter.drawRoundedRect(rect, RADIUS, RADIUS)
@@ -142,7 +146,8 @@ def _paint_face(
     painter: QPainter, rect: QRectF, card: Card, content: Content, theme: Theme
 ) -> None:
     inner = rect.adjusted(PADDING, PADDING - 1, -PADDING, -PADDING)
-    top, muted = inner.top(), theme.muted if card.shade is None else theme.text
+    top = inner.top()
+    muted = theme.muted if card.shade is None else theme.text
     for style, lines, colour in (
         (TITLE, card.title, theme.text),
         (BODY, card.answer, theme.text),
@@ -190,7 +195,8 @@ def _paint_histogram(
 ) -> None:
     pitch = area.width() / len(shown.heights)
     heights = shown.heights * (area.height() / max(shown.heights.sum(axis=1).max(), 1e-300))
-    floors, places = area.bottom() - heights.cumsum(axis=1), content.place_on_scale(shown.means)
+    floors = area.bottom() - heights.cumsum(axis=1)
+    places = content.place_on_scale(shown.means)
     for bar, label in np.argwhere(heights).tolist():
         colour = theme.ramp(places[bar]) if content.tree.is_regression else class_colour(label)
         left = area.left() + pitch * (bar + 0.08)

@@ -37,7 +37,8 @@ class Type:
         if self.width(text) <= width:
             return [text]
         marked = _INSIDE_NAMES.sub(_MAY_BREAK, text)
-        layout, option = QTextLayout(marked, self.font), QTextOption()
+        layout = QTextLayout(marked, self.font)
+        option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)
         layout.beginLayout()

@@ -160,14 +160,17 @@ def compare(
     readiness: Readiness | None = None,
 ) -> Iterator[Comparison]:
     """Yields the comparison at the start, and again as each tree and each score arrives."""
-    goal, learners = plan.dataset.goal, list(named.values())
+    goal = plan.dataset.goal
+    learners = list(named.values())
     results = tuple(
         Result(name, learner, learner.cannot_predict(goal)) for name, learner in named.items()
     )
     comparison = Comparison(plan, score_baseline(plan), results)
     yield comparison
     able = [index for index, result in enumerate(results) if not result.refusal]
-    waiting, steps, n_steps = able.copy(), count(), len(able) * (1 + plan.n_trials)
+    waiting = able.copy()
+    steps = count()
+    n_steps = len(able) * (1 + plan.n_trials)
     while waiting:
         place = readiness([learners[i].origin for i in waiting], progress) if readiness else 0
         index = waiting.pop(place)

@@ -36,7 +36,8 @@ class Curves:
     def of(cls, forecasts: Forecasts, label: int) -> Curves | None:
         """None unless the tested rows are both of the class and of others."""
         classes, _, weights = forecasts.plan.actual
-        is_label, probabilities = classes == label, forecasts.answers[:, label]
+        is_label = classes == label
+        probabilities = forecasts.answers[:, label]
         if is_label.all() or not is_label.any():
             return None
         rate = float(np.average(is_label, weights=weights))

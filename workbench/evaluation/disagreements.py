@@ -62,7 +62,8 @@ def _as_drawn(result: Result, dataset: Dataset, progress: Progress) -> NDArray[A
 
 
 def _segments(pair: tuple[Result, Result], progress: Progress) -> list[Segment]:
-    (first, second), model = (each.scores for each in pair), pair[0].model
+    first, second = (each.scores for each in pair)
+    model = pair[0].model
     assert first and second and model
     dataset, once = first.plan.tested, first.plan.first_repeat
     tested, differs, lead = first.plan.rows[once], *np.zeros((2, dataset.n_rows))

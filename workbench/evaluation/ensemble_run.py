@@ -61,8 +61,11 @@ class EnsembleRun:
         subject = f"{learner.name} with {counted(plan.n_trials, 'trial')}"
         needed = (1 + n_others) * learner.working_bytes(plan.dataset)
         require_memory(needed, subject, "Test by fewer folds, or by a split.")
-        self.learner, self.plan, self.milestones = learner, plan, list[Milestone]()
-        self._drawn, self._aim = _Trial(learner, plan.drawn, plan.drawn_rows, progress), 0
+        self.learner = learner
+        self.plan = plan
+        self.milestones = list[Milestone]()
+        self._drawn = _Trial(learner, plan.drawn, plan.drawn_rows, progress)
+        self._aim = 0
         self._drawn.assembly.require_room_for(learner.n_trees, progress)
         self._is_large = plan.dataset.n_rows > ROWS_WORTH_THREADS
 
@@ -90,7 +93,8 @@ class EnsembleRun:
     def grow_to(self, n_rounds: int, progress: Progress) -> Iterator[Result]:
         """Yields the result so far, often at first and then at ever longer steps."""
         self._drawn.assembly.require_room_for(n_rounds, progress)
-        first, n_rounds = self.n_rounds, max(n_rounds, self._aim)
+        first = self.n_rounds
+        n_rounds = max(n_rounds, self._aim)
         while self.n_rounds < n_rounds and not (self.milestones and self.is_over):
             done = self.n_rounds
             progress.report(
@@ -101,7 +105,8 @@ class EnsembleRun:
             yield self._advance(self._aim, progress)
 
     def _advance(self, n_rounds: int, progress: Progress) -> Result:
-        plan, trials = self.plan, [*self._others, self._drawn]
+        plan = self.plan
+        trials = [*self._others, self._drawn]
         said = map_in_threads(
             lambda x: x.grow_to(n_rounds, progress), trials, worthwhile=self._is_large
         )
@@ -117,7 +122,8 @@ class EnsembleRun:
         self.milestones.append(
             Milestone(n_rounds, scores.leading, unseen.leading if unseen else math.nan)
         )
-        name, seconds = name_for(learner, model.stakes), self._drawn.seconds
+        name = name_for(learner, model.stakes)
+        seconds = self._drawn.seconds
         return Result(
             name, learner, None, model, seconds, scores, milestones=tuple(self.milestones)
         )
@@ -133,7 +139,8 @@ def out_of_bag(
     learner: Ensemble, data: Table | pd.DataFrame, target: str | None = None, **choices: Any
 ) -> Scores:
     """Score each row by the trees whose resample lacked it. `choices` are those of `fit`."""
-    dataset, progress = learner.dataset_for(data, target, **choices), Progress()
+    dataset = learner.dataset_for(data, target, **choices)
+    progress = Progress()
     learner.require_able(dataset)
     if dataset.others:
         raise InputError("Out-of-bag scores are for one target; use wb.evaluate for several.")

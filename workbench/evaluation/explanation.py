@@ -44,7 +44,8 @@ def explain(
     test: Evidence | None = None,
 ) -> Explanation:
     model, tree, found = evidence.model, evidence.tree, []
-    learner, dataset = learner_of(model), replace(dataset, stakes=model.stakes)
+    learner = learner_of(model)
+    dataset = replace(dataset, stakes=model.stakes)
     ranking = learner.ranking if isinstance(learner, TreeLearner) else Ranking.GAIN
     ranking = Ranking.WHOLE_TREE if model.others else ranking
     is_weighed = tree.nodes["impurity"][node] > 0 and ranking is not Ranking.WHOLE_TREE
@@ -100,7 +101,8 @@ def _p_text(log_p: float) -> str:
 
 
 def _test_in_words(model: Model, node: int, chosen: Candidate | None) -> list[str]:
-    tree, level = model.tree, f"A split needs p ≤ {model.settings['significance']:g}"
+    tree = model.tree
+    level = f"A split needs p ≤ {model.settings['significance']:g}"
     allowance = (
         "after allowing for the number of columns tested"
         if "bonferroni" not in model.settings
@@ -149,7 +151,8 @@ def _remark(candidate: Candidate, chosen: Candidate | None) -> str:
 
 def _adjustments(model: Model, node: int, chosen: Candidate) -> list[str]:
     """From the plain gain to the score that the learner ranks by."""
-    facts, lines = model.tree.nodes[node], []
+    facts = model.tree.nodes[node]
+    lines = []
     gain = score_text(model, chosen.gain)
     if abs(model.tree.gains[node] / facts["weight"] - chosen.gain) > 1e-9 * facts["impurity"]:
         has_price = chosen.score != chosen.gain and not model.predictors[chosen.column].levels

@@ -76,7 +76,9 @@ class Forecasts:
     def _auc(self, chosen: slice | Mask, only: int | None = None) -> float:
         classes, _, weights = (array[chosen] for array in self.plan.actual)
         answers, trials = self.answers[chosen], self.plan.trials[chosen]
-        present, areas, sizes = np.unique(classes) if only is None else [only], [], []
+        present = np.unique(classes) if only is None else [only]
+        areas = []
+        sizes = []
         # Two classes' curves mirror each other.
         for label in present[1:] if answers.shape[1] == 2 else present:
             is_label = classes == label

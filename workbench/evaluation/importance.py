@@ -32,7 +32,9 @@ class Permutations:
     def of(cls, result: Result, judge: Dataset, progress: Progress) -> Permutations:
         """For the columns that lead by impurity, by the measure that leads for `judge`."""
         assert result.model
-        names, parts, sizes = list(result.model.importances)[:MOST_COLUMNS], [], []
+        names = list(result.model.importances)[:MOST_COLUMNS]
+        parts = []
+        sizes = []
         for model, dataset, tested in _held_out(result, progress):
             rows = np.sort(np.random.default_rng(0).permutation(tested)[:_ENOUGH_ROWS])
 
@@ -58,7 +60,8 @@ class Permutations:
 
 def permutation_importance(model: Model, data: Table | pd.DataFrame) -> pd.DataFrame:
     """The rise in error rate or RMSE for each used column. Give it rows that it has not seen."""
-    evidence, names = Evidence.of(model, data), list(model.importances)
+    evidence = Evidence.of(model, data)
+    names = list(model.importances)
     classes, numbers, _ = evidence.targets
 
     def loss(answers: Floats) -> float:
@@ -100,16 +103,16 @@ def _rises(
     progress: Progress,
 ) -> Floats:
     places = {each.name: place for place, each in enumerate(model.predictors)}
-    before, lots = loss(model.answers_for(columns, rows, progress)), np.random.default_rng(0)
+    before = loss(model.answers_for(columns, rows, progress))
+    lots = np.random.default_rng(0)
     copies = columns._replace(codes=np.tile(columns.codes.take(rows, axis=1), SHUFFLES))
-    everyone, rises = (
-        np.arange(len(rows) * SHUFFLES, dtype=np.uint32),
-        np.empty((len(names), SHUFFLES)),
-    )
+    everyone = np.arange(len(rows) * SHUFFLES, dtype=np.uint32)
+    rises = np.empty((len(names), SHUFFLES))
     for line, name in enumerate(names):
         codes = copies.codes[places[name]]
         own = codes.copy()
         codes[:] = lots.permuted(own.reshape(SHUFFLES, -1), axis=1).ravel()
         answers = np.split(model.answers_for(copies, everyone, progress), SHUFFLES)
-        rises[line], codes[:] = [loss(each) - before for each in answers], own
+        rises[line] = [loss(each) - before for each in answers]
+        codes[:] = own
     return rises

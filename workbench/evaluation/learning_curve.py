@@ -50,7 +50,8 @@ def learning_curve(result: Result, judge: Dataset, progress: Progress) -> Iterat
 
 
 def _stage(learner: Learner, plan: Plan, judge: Dataset, progress: Progress) -> Stage:
-    sizes, own = list[int](), list[float]()
+    sizes = list[int]()
+    own = list[float]()
 
     def score_own_rows(model: Model, dataset: Dataset, rows: Rows) -> None:
         answers = model.answers_for(dataset.columns, rows, progress)

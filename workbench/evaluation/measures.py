@@ -196,7 +196,8 @@ def class_table(named: Mapping[str, Scores]) -> TextTable:
         ("F1", "The harmonic mean of precision and recall."),
     ]
     figures = {name: scores.per_class.to_numpy().tolist() for name, scores in named.items()}
-    first, rows = next(iter(named)), []
+    first = next(iter(named))
+    rows = []
     for label, class_name in enumerate(named[first].target.class_names):
         for name, of_classes in figures.items():
             precision, recall, f1, count = of_classes[label]

@@ -55,11 +55,13 @@ def make_plan(
 def plan_on(dataset: Dataset, rows: Table | pd.DataFrame) -> Plan:
     """Testing on other rows."""
     test = encode_other(dataset, rows, "test")
-    repeated, notices = repeated_rows(test, dataset), list(test.notices)
+    repeated = repeated_rows(test, dataset)
+    notices = list(test.notices)
     if is_same := bool(repeated.all()):
         notices.append(Notice("The test rows are training rows, so the scores are optimistic."))
     elif repeated.any():
-        count, test = counted(repeated.sum(), "test row"), test.only(~repeated)
+        count = counted(repeated.sum(), "test row")
+        test = test.only(~repeated)
         notices.append(Notice(f"Left out {count}, found among the training rows too."))
     words = f"{counted(test.n_rows, 'row')} of {shortened(test.table.name, 60) or 'test data'}"
     plan = _without_folds(dataset, test, words)
@@ -99,7 +101,8 @@ def _read_test(options: PlanOptions, progress: Progress) -> Table:
 
 
 def _dealt(dataset: Dataset, options: PlanOptions, units: int, unit: str) -> Plan:
-    n_folds, notices = min(options.folds, units), []
+    n_folds = min(options.folds, units)
+    notices = []
     if n_folds < options.folds:
         text = f"{units:,} {unit} cannot fill {options.folds} folds, so each is held out in turn."
         notices.append(Notice(text))
@@ -134,10 +137,12 @@ def _column(dataset: Dataset, name: str | None, purpose: str) -> Series:
 
 def _in_groups(dataset: Dataset, options: PlanOptions) -> Plan:
     column = _column(dataset, options.group, "says which rows belong together")
-    (groups, found), name = pd.factorize(column), quoted(column.name)
+    groups, found = pd.factorize(column)
+    name = quoted(column.name)
     if len(found) < 2:
         raise InputError(f"{name} has fewer than two values, so no group can be held out.")
-    n_alone, notices = int(np.count_nonzero(groups < 0)), []
+    n_alone = int(np.count_nonzero(groups < 0))
+    notices = []
     groups[groups < 0] = len(found) + np.arange(n_alone)
     if n_alone:
         notices.append(f"With no {name}, {counted(n_alone, 'row')} count as a group each.")
@@ -151,7 +156,8 @@ def _in_groups(dataset: Dataset, options: PlanOptions) -> Plan:
 def _split(dataset: Dataset, options: PlanOptions) -> Plan:
     if options.group is not None:
         dataset = _in_groups(dataset, options).dataset
-    seeds, share = range(options.seed, options.seed + options.repeats), options.test_percent / 100
+    seeds = range(options.seed, options.seed + options.repeats)
+    share = options.test_percent / 100
     held = np.array([hold_out(dataset, dataset.all_rows, share, seed) for seed in seeds])
     words = f"holding out {counted(held[0].sum(), 'row')} ({options.test_percent:g}%)"
     words += f" in whole groups of {quoted(options.group)}" * (options.group is not None)
@@ -161,7 +167,8 @@ def _split(dataset: Dataset, options: PlanOptions) -> Plan:
 
 def _by_time(dataset: Dataset, options: PlanOptions) -> Plan:
     column = _column(dataset, options.time, "puts the rows in order of time")
-    name, kind = quoted(column.name), kind_of(column)
+    name = quoted(column.name)
+    kind = kind_of(column)
     if kind not in (Kind.DATE, Kind.NUMERIC):
         raise InputError(f"{name} holds neither dates nor numbers, so it cannot order the rows.")
     times = as_floats(column)

@@ -41,7 +41,8 @@ class Plan:
     @classmethod
     def within(cls, dataset: Dataset, rows: Rows, n_folds: int, seed: int = 0) -> Plan:
         """Cross-validation among some of the rows."""
-        n_folds, folds = min(n_folds, len(rows)), np.full((1, dataset.n_rows), UNUSED)
+        n_folds = min(n_folds, len(rows))
+        folds = np.full((1, dataset.n_rows), UNUSED)
         folds[0, rows] = deal_folds(dataset, rows, n_folds, seed)
         return cls(dataset, folds, n_folds, f"{n_folds}-fold cross-validation")
 

@@ -146,7 +146,8 @@ class PruningPath:
         if self.ladder and self.pressures is not None:
             return self.ladder.cuts(self.pressures[stop])
         if self.raised:
-            cuts, origins = np.ones(len(self.tree), np.bool_), self.origins[stop]
+            cuts = np.ones(len(self.tree), np.bool_)
+            origins = self.origins[stop]
             cuts[origins[(origins >= 0) & self.raised[stop].is_split]] = False
             return cuts
         return pessimistic_cuts(self.tree, self.values[stop]) if stop else ~self.tree.is_split
@@ -163,7 +164,8 @@ class PruningPath:
 
     def learner_at(self, stop: int) -> TreeLearner | None:
         """The learner that prunes to this stop by itself; there is none for half-made cuts."""
-        learner, value = self.learner, float(self.values[stop])
+        learner = self.learner
+        value = float(self.values[stop])
         if learner.prune == "reduced-error":
             return learner if stop == len(self) - 1 else None
         if stop == 0:
@@ -215,13 +217,16 @@ def _along(
     learner: TreeLearner, ladder: Ladder, rungs: Floats, values: Floats, tried: Losses | None
 ) -> PruningPath:
     """`tried` has a pressure for each rung."""
-    tree, pressures, curve = ladder.tree, np.append(_UNPRUNED, rungs), None
+    tree = ladder.tree
+    pressures = np.append(_UNPRUNED, rungs)
+    curve = None
     own = Losses([Tally.of_training(tree)], [ladder], pressures, measure_of(learner)).means
     if tried and tried.tallies:
         tried = replace(tried, pressures=np.append(_UNPRUNED, tried.pressures))
         curve = Curve.of(tried.means, tried.errors, tree)
     marks = {"minimum": tried.best()} if tried and curve else {}
-    training, sizes = Curve.of(own, own * 0, tree).means, ladder.n_leaves(pressures)
+    training = Curve.of(own, own * 0, tree).means
+    sizes = ladder.n_leaves(pressures)
     return PruningPath(
         learner, tree, np.append(np.nan, values), sizes, training, curve, marks, ladder, pressures
     )
@@ -240,7 +245,8 @@ def _by_price(learner: TreeLearner, ground: Ground) -> PruningPath:
 
 def _by_limit(learner: TreeLearner, ground: Ground) -> PruningPath:
     ladder_of, sign = LIMITS[learner.prune]
-    ladder, tallies = ladder_of(ground.tree), [each.tally for each in ground.trials]
+    ladder = ladder_of(ground.tree)
+    tallies = [each.tally for each in ground.trials]
     rungs = (
         -ladder.n_leaves(ladder.rungs).astype(float) if learner.prune == "leaves" else ladder.rungs
     )
@@ -263,10 +269,8 @@ def _by_validation(learner: TreeLearner, ground: Ground) -> PruningPath:
 
 
 def _by_confidence(learner: TreeLearner, ground: Ground) -> PruningPath:
-    confidences, progress = (
-        sorted({*CONFIDENCES, learner.confidence}, reverse=True),
-        ground.training.progress,
-    )
+    confidences = sorted({*CONFIDENCES, learner.confidence}, reverse=True)
+    progress = ground.training.progress
     trees, tried = [ground.tree], [[each.tally for each in ground.trials]]
     values: list[float] = []
     for done, confidence in enumerate(confidences):
@@ -286,7 +290,8 @@ def _by_confidence(learner: TreeLearner, ground: Ground) -> PruningPath:
                 for x in ground.trials
             ]
         )
-    own, curve = np.array([_whole([Tally.of_training(each)]).means[0] for each in trees]), None
+    own = np.array([_whole([Tally.of_training(each)]).means[0] for each in trees])
+    curve = None
     if ground.trials:
         means, errors = np.array([(x.means[0], x.errors[0]) for x in map(_whole, tried)]).T
         curve = Curve.of(means, errors, ground.tree)

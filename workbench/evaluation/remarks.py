@@ -39,7 +39,8 @@ def _price_of_reading(comparison: Comparison) -> Iterator[str]:
     one = next((x for x in scored if many and x[0].is_tree and x[0].stakes == many[0].stakes), None)
     if not one or not many or comparison.plan.is_optimistic:
         return
-    gap, lead = one[1].loss - many[1].loss, one[1].lead
+    gap = one[1].loss - many[1].loss
+    lead = one[1].lead
     if lead in (Lead.ACCURACY, Lead.BALANCED):
         amount = f"{100 * gap:.1f} points"
     else:

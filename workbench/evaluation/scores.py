@@ -146,7 +146,8 @@ class Scores:
     def confusion(self) -> Floats:
         """(actual, answered) rows or weights, as the mean of the repeats."""
         self._require(classes=True)
-        (classes, _, weights), count = self.plan.actual, len(self.target.classes)
+        classes, _, weights = self.plan.actual
+        count = len(self.target.classes)
         cells = np.bincount(classes.astype(np.intp) * count + self.choices, weights, count**2)
         return np.asarray(cells.reshape(count, count) / len(self.plan.folds))
 

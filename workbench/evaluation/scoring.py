@@ -53,7 +53,8 @@ def evaluate(
     if not isinstance(learner, Learner):
         raise InputError(f"Evaluating needs a learner such as wb.CART(), not {learner!r}.")
     dataset = learner.dataset_for(data, target, task, weight, predictors, class_weights, costs)
-    trials, progress = _plan(dataset, folds, test, plan), Progress()
+    trials = _plan(dataset, folds, test, plan)
+    progress = Progress()
     if not trials.draws_tested_tree:
         return run_trials(learner, trials, progress)
     model = learner.fit_rows(trials.drawn, trials.drawn_rows, progress)

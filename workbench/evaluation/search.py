@@ -49,7 +49,8 @@ class Search:
         plan = Plan.within(dataset, rows, _FOLDS)
         if len(rows) > _MOST_ROWS_FOR_FOLDS:
             plan = Plan(dataset, np.where(plan.folds > 0, TRAINING, plan.folds), 1, "one hold-out")
-        variants, attempts = base.variants(base.training_for(dataset, rows, progress)), []
+        variants = base.variants(base.training_for(dataset, rows, progress))
+        attempts = []
         for variant in variants:
             attempts.append(Attempt(variant, run_trials(variant, plan, progress)))
             tried(len(attempts) / len(variants))

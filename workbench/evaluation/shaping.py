@@ -51,11 +51,13 @@ class Shaping:
 
     @classmethod
     def begin(cls, learner: TreeLearner, plan: Plan, progress: Progress) -> Shaping:
-        dataset, learner = plan.drawn, learner.with_validation_read()
+        dataset = plan.drawn
+        learner = learner.with_validation_read()
         learner.require_able(dataset)
         learner.require_apart(dataset, plan.tested)
         ground = Ground.grown(learner, learner.training_for(dataset, plan.drawn_rows, progress))
-        path, pins = path_for(learner, ground), np.zeros(len(ground.tree), np.int8)
+        path = path_for(learner, ground)
+        pins = np.zeros(len(ground.tree), np.int8)
         full = replace(learner.model_of(ground.tree, dataset, ground.notices), changes=())
         return cls(plan, ground, path, full, path.opening, pins, full, learner, learner.merge)
 
@@ -91,7 +93,8 @@ class Shaping:
 
     def by(self, learner: TreeLearner, progress: Progress) -> Shaping:
         """With another way of pruning. Work by hand stays, unless rows must be set aside for it."""
-        learner, ground = learner.with_validation_read(), self.ground.under(progress)
+        learner = learner.with_validation_read()
+        ground = self.ground.under(progress)
         if (source := learner.validation_source) != ground.source:
             if not self.is_by_hand or isinstance(source, tuple):
                 return replace(self.begin(learner, self.plan, progress), merges=self.merges)
@@ -117,7 +120,8 @@ class Shaping:
     @cached_property
     def cuts(self) -> Mask:
         """The full tree's nodes that are not splits now."""
-        cuts, spared = self.path.cuts(self.stop), self.spared if self.is_by_hand else np.False_
+        cuts = self.path.cuts(self.stop)
+        spared = self.spared if self.is_by_hand else np.False_
         cuts = cuts & ~spared | (self.pins == CUT)
         is_merging = self.merges and not self.path.raised
         return np.asarray(cuts | unanimous(self.tree, cuts) & ~spared if is_merging else cuts)
@@ -132,7 +136,8 @@ class Shaping:
         """The nodes that are gone."""
         if not self.path.raised:
             return np.append(False, ~self.standing[self.tree.nodes["parent"][1:]])
-        ghosts, origins = np.ones(len(self.tree), np.bool_), self.path.origins[self.stop]
+        ghosts = np.ones(len(self.tree), np.bool_)
+        origins = self.path.origins[self.stop]
         ghosts[origins[origins >= 0]] = False
         return ghosts
 
@@ -220,7 +225,8 @@ class Shaping:
         is_new = (below >= 0) & (below < tree.sizes[node])
         origins[is_new] = -1
         shaping = self._on(tree, progress)
-        stop, pins = shaping.path.stop_like(self.path, self.stop), carried(self.pins, origins)
+        stop = shaping.path.stop_like(self.path, self.stop)
+        pins = carried(self.pins, origins)
         pins[node] = KEPT
         shaping = replace(shaping, stop=stop, pins=pins)
         before, now = (replace(each, merges=False).standing for each in (self, shaping))
@@ -231,7 +237,8 @@ class Shaping:
 
     def _on(self, tree: Tree, progress: Progress) -> Shaping:
         ground = replace(self.ground.under(progress), tree=tree, trials=())
-        path, pins = path_for(self.learner.without_raising(), ground), np.zeros(len(tree), np.int8)
+        path = path_for(self.learner.without_raising(), ground)
+        pins = np.zeros(len(tree), np.int8)
         full = replace(self.full, body=replace(tree, policy=self.full.policy))
         return replace(self, ground=ground, path=path, full=full, stop=0, pins=pins)
 

@@ -43,7 +43,8 @@ def loss_text(path: PruningPath, loss: float) -> str:
 
 
 def setting_words(path: PruningPath, stop: int) -> str:
-    method, value = path.learner.prune, path.values[stop]
+    method = path.learner.prune
+    value = path.values[stop]
     if method == "reduced-error":
         return f"{stop:,} of {counted(len(path) - 1, 'cut')} made"
     if not stop:
@@ -110,9 +111,11 @@ def changed_rules(shaping: Shaping) -> list[Change]:
     nodes = nodes[np.lexsort((-tree.nodes["rows"][nodes], ~by_hand[nodes]))][:_MOST_CHANGES]
 
     def change(node: int) -> Change:
-        was, now = counted(n_leaves[node], "rule"), _answer(model, node)
+        was = counted(n_leaves[node], "rule")
+        now = _answer(model, node)
         if by_hand[node]:
-            was, now = now, f"split by {shortened(model.predictors[tree.asked[node]].name, 30)}"
+            was = now
+            now = f"split by {shortened(model.predictors[tree.asked[node]].name, 30)}"
         elif is_joined[node]:
             was, now = f"{len(tree.children(node)):,} branches", f"merged into {n_joined[node]:,}"
         elif has_heirs[node]:
@@ -157,7 +160,8 @@ def readout(shaping: Shaping) -> str:
 
 
 def curve_note(shaping: Shaping) -> str:
-    model, where = shaping.full, readout(shaping).replace("\n", "  ·  ").rstrip(".")
+    model = shaping.full
+    where = readout(shaping).replace("\n", "  ·  ").rstrip(".")
     return f"{model.learner} for {quoted(model.target.name)}. The upright line: {where}."
 
 

@@ -39,7 +39,8 @@ def differences_of(first: Scores, second: Scores) -> Floats:
 
 def clear_wins(scores: Sequence[Scores], pairs: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
     """(winner, loser) for the pairs whose losses differ, after Holm's correction."""
-    tested, step = [], _step(scores[0])
+    tested = []
+    step = _step(scores[0])
     for a, b in pairs:
         differences = differences_of(scores[a], scores[b])
         if len(differences) > 1:
@@ -57,6 +58,7 @@ def _step(scores: Scores) -> float:
     """About what one row can move a block's loss by."""
     if scores.lead is Lead.RMSE:
         return 0.0
-    plan, costs = scores.plan, scores.judge.stakes.matrix_for(scores.target)
+    plan = scores.plan
+    costs = scores.judge.stakes.matrix_for(scores.target)
     rows_a_block = len(plan.rows) / len(scores.block_losses)
     return (1.0 if costs is None else float(costs[costs > 0].min())) / max(rows_a_block, 1)

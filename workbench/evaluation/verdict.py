@@ -22,7 +22,8 @@ _BY_ERRORS = ("more accurate", "is the most accurate", "less accurate")
 
 def verdict(comparison: Comparison) -> str:
     """Empty until every tree is scored. With several targets, it is about the first."""
-    text, dataset = _verdict(comparison), comparison.dataset
+    text = _verdict(comparison)
+    dataset = comparison.dataset
     return f"For {quoted(dataset.target.name)}: {text}" if text and dataset.others else text
 
 
@@ -44,7 +45,8 @@ def _entrants(comparison: Comparison) -> tuple[list[str], list[Scores], list[int
 
 def _standing(scores: list[Scores], baseline: Scores) -> tuple[list[int], list[int], list[int]]:
     """Which clearly beat the baseline; of those, which another clearly beats; and the rest."""
-    everyone, last = range(len(scores)), len(scores)
+    everyone = range(len(scores))
+    last = len(scores)
     against_baseline = clear_wins([*scores, baseline], [(each, last) for each in everyone])
     useful = [each for each in everyone if (each, last) in against_baseline]
     wins = clear_wins(scores, list(combinations(everyone, 2)))
@@ -60,7 +62,8 @@ def _verdict(comparison: Comparison) -> str:
         return doubt
     lead = comparison.baseline.lead
     useful, beaten, best = _standing(scores, comparison.baseline)
-    always, (better, is_best, worse) = _baseline(comparison), _DEGREES.get(lead, _BY_ERRORS)
+    always = _baseline(comparison)
+    better, is_best, worse = _DEGREES.get(lead, _BY_ERRORS)
     if not useful and len(names) == 1:
         return _opening(lead, "", f"{names[0]} does not clearly beat {always}.")
     if not useful:

@@ -28,9 +28,11 @@ class Votes:
 
     @classmethod
     def of(cls, result: Result, dataset: Dataset, row: int) -> Votes:
-        model, rows = result.model, np.array([row], np.uint32)
+        model = result.model
+        rows = np.array([row], np.uint32)
         assert model and model.committee and result.scores
-        committee, batch = model.committee, Batch(dataset.columns, rows)
+        committee = model.committee
+        batch = Batch(dataset.columns, rows)
         names = [shortened(name, 30) for name in model.target.class_names]
         if names and committee.rule is not Rule.SUM:
             each = [names[int(member.choices(batch)[0])] for member in committee.members]

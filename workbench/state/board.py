@@ -30,7 +30,8 @@ class Board(QObject):
     def __init__(self, jobs: Jobs, results: ResultsState, selection: Selection) -> None:
         super().__init__(results.parent())
         self._jobs, self._results, self._selection = jobs, results, selection
-        self.look, self.shown = Look(), list[Result]()
+        self.look = Look()
+        self.shown = list[Result]()
         self.views: dict[str, TreeView] = {}
         self.run: object = None
         """The same for as long as the data and the test plan are."""
@@ -98,7 +99,8 @@ class Board(QObject):
         self._jobs.cancel(lane)
 
     def _follow_results(self) -> None:
-        report, before = self._results.report, list(self.views.values())
+        report = self._results.report
+        before = list(self.views.values())
         if (run := report.identity if report else None) is not self.run:
             self.run = run
             self._retire(list(self.views))

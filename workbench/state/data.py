@@ -150,7 +150,8 @@ class DataState(QObject):
         self._jobs.run(_EDITING, "Updating the table", work, commit)
 
     def _show(self, prepared: Prepared) -> None:
-        old, self.current = self.current.table if self.current else None, prepared
+        old = self.current.table if self.current else None
+        self.current = prepared
         if old is None or (old.path, old.sheet) != (prepared.table.path, prepared.table.sheet):
             self.opened.emit()
         self.changed.emit()

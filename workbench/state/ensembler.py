@@ -70,7 +70,8 @@ class Ensembler(QObject):
 
     @property
     def learner(self) -> Ensemble:
-        learner, prepared = self._learners[self._method], self._data.current
+        learner = self._learners[self._method]
+        prepared = self._data.current
         return learner.suited_to(prepared.question.task) if prepared else learner
 
     @property

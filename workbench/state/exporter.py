@@ -141,7 +141,8 @@ def _preview(order: Order, pixels: QSizeF, progress: Progress) -> Preview:
         lines = as_text(order.panels, order.suffix, _PREVIEW_LINES).splitlines()
         return Preview(text="\n".join(lines[: 4 * _PREVIEW_LINES]), size="Nothing is folded")
     figures = compose(order.panels, order.options, order.remark, progress)
-    inches, dots = figures[0].inches, (figures[0].inches * order.options.dpi).toSize()
+    inches = figures[0].inches
+    dots = (figures[0].inches * order.options.dpi).toSize()
     sizes = [f"{inches.width():.1f} × {inches.height():.1f} inches"]
     sizes += [f"{dots.width():,} × {dots.height():,} pixels"] * (order.suffix == ".png")
     sizes += [counted(len(figures), "page")] * (order.suffix == ".pdf")

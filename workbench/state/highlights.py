@@ -61,9 +61,12 @@ class Highlights(QObject):
 
     def search(self, text: str) -> int:
         """Outline the branches on columns whose name holds `text`, and count their splits."""
-        self._search, self._times_sought, n_splits = text.strip().casefold(), 0, 0
+        self._search = text.strip().casefold()
+        self._times_sought = 0
+        n_splits = 0
         for view in self._board.views.values():
-            tree, asks = view.model.tree, self._asks(view)
+            tree = view.model.tree
+            asks = self._asks(view)
             found = np.append(False, asks[tree.nodes["parent"][1:]])
             below = tree.subtree_sums(found[:, None])[:, 0] > 0
             view.wear(found=found if self._search else None, found_below=below)
@@ -73,7 +76,8 @@ class Highlights(QObject):
     def seek_next(self) -> None:
         """Bring each tree's next match into sight, those with most rows first."""
         for view in self._board.views.values():
-            tree, splits = view.model.tree, np.flatnonzero(self._asks(view))
+            tree = view.model.tree
+            splits = np.flatnonzero(self._asks(view))
             if len(splits):
                 order = np.argsort(-tree.nodes["rows"][splits], kind="stable")
                 view.reveal(tree.children(splits[order[self._times_sought % len(splits)]]).start)

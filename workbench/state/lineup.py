@@ -32,7 +32,8 @@ class Lineup(QObject):
         super().__init__(data.parent())
         self.entries = [Entry(learner()) for learner in CLASSICS]
         self.testing = PlanOptions()
-        self._data, self._target = data, tuple[str, ...]()
+        self._data = data
+        self._target = tuple[str, ...]()
         self._stakes: dict[tuple[str, ...], Stakes] = {}
         data.opened.connect(self._forget_columns)
         data.changed.connect(self._follow_target)
@@ -74,7 +75,9 @@ class Lineup(QObject):
         testing: PlanOptions,
         stakes: Mapping[tuple[str, ...], Stakes],
     ) -> None:
-        self.entries, self.testing, self._stakes = list(entries), testing, dict(stakes)
+        self.entries = list(entries)
+        self.testing = testing
+        self._stakes = dict(stakes)
         self.changed.emit()
 
     def add(self, learner: Learner) -> None:

@@ -83,13 +83,13 @@ def prepare(
     """The `question` follows from the choices, unless it is given."""
     question = question or _question_for(table, choices)
     try:
-        dropped, suspected, obstacle = (
-            check_answerable(table, question),
-            suspects(table, question),
-            None,
-        )
+        dropped = check_answerable(table, question)
+        suspected = suspects(table, question)
+        obstacle = None
     except InputError as error:
-        dropped, suspected, obstacle = [], [], str(error)
+        dropped = []
+        suspected = []
+        obstacle = str(error)
     redone = {
         name for step in table.recipe if isinstance(step, Retype | Remove) for name in step.columns
     }
@@ -100,5 +100,6 @@ def prepare(
         *question.notices,
         *dropped,
     )
-    profiles, classes = profile_columns(table, progress), classes_of_rows(table, question)
+    profiles = profile_columns(table, progress)
+    classes = classes_of_rows(table, question)
     return Prepared(table, choices, question, profiles, notices, *classes, suspected, obstacle)

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from workbench.state.workspace import Workspace
 
 PROJECT_SUFFIX = ".twp"
-_SAVING, _AUTOSAVING, _OPENING = "saving the project", "autosaving", "opening"
+_SAVING = "saving the project"
+_AUTOSAVING = "autosaving"
+_OPENING = "opening"
 _LEAST_PAUSE_SECONDS, _PAUSE_A_SECOND_OF_SAVING = 2, 10
 _ORIGIN = ".origin"
 
@@ -41,7 +43,8 @@ class Project(QObject):
         super().__init__(workspace)
         self._workspace, self._jobs, self._recovery = workspace, workspace.jobs, recovery
         self.path: Path | None = None
-        self.tab, self.is_unsaved = "Classify", False
+        self.tab = "Classify"
+        self.is_unsaved = False
         self._saved: object = None
         self._autosaved: object = None
         self._copy = recovery / f"{secrets.token_hex(6)}{PROJECT_SUFFIX}"
@@ -187,7 +190,9 @@ class Project(QObject):
         return snapshot.has_steps or self._workspace.data.is_pasted
 
     def _autosave(self) -> None:
-        snapshot, copy, origin = self.snapshot, self._copy, self.path or self.title
+        snapshot = self.snapshot
+        copy = self._copy
+        origin = self.path or self.title
         if self._jobs.is_busy(_AUTOSAVING):
             self._timer.start()
         elif not self.is_unsaved:

@@ -104,7 +104,8 @@ class _ProjectWriter:
         return self._questions[prepared]
 
     def _setup(self, setup: Setup) -> Record:
-        question, testing = self._question(setup.prepared), setup.testing.settings()
+        question = self._question(setup.prepared)
+        testing = setup.testing.settings()
         return {"question": question, "testing": testing, "test_written": setup.test_written}
 
     def _report(self, report: Report) -> Record:
@@ -194,7 +195,8 @@ class _ProjectReader:
         return report
 
     def _bench(self, record: Record) -> Bench:
-        reader, (setup, dataset) = self._reader, self._setup(record)
+        reader = self._reader
+        setup, dataset = self._setup(record)
         plan = results.read_plan(reader, record["plan"], dataset)
         learner, grown_by = (
             results.read_learner(reader, record[x]) for x in ("learner", "grown_by")
@@ -203,7 +205,8 @@ class _ProjectReader:
         full = results.read_model_of(reader, record["full"], plan.drawn).tree
         shaping = Shaping.begin(grown_by, plan, reader.progress)
         shaping = shaping.resumed(learner, full, bool(record["is_reshaped"]), reader.progress)
-        pins, stop = reader.array(record["pins"], "i4").astype(np.int8), int(record["stop"])
+        pins = reader.array(record["pins"], "i4").astype(np.int8)
+        stop = int(record["stop"])
         require(
             len(pins) == len(full) and 0 <= stop < len(shaping.path), "its pruning is impossible"
         )
@@ -213,7 +216,8 @@ class _ProjectReader:
     def _view(self, record: Record, report: Report | None, name: str) -> View:
         result = report.named(name) if report else None
         assert result and result.model
-        nodes, shown = result.model.tree.nodes, self._reader.array(record["shown"], "i4")
+        nodes = result.model.tree.nodes
+        shown = self._reader.array(record["shown"], "i4")
         is_sound = len(shown) == len(nodes) and 0 <= record["root"] < len(nodes)
         require(
             is_sound and ((shown >= 0) & (shown <= nodes["n_children"])).all(),

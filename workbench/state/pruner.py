@@ -134,7 +134,8 @@ class Pruner(QObject):
     @property
     def usual_test(self) -> PlanOptions:
         """Classify's, if that holds one set of rows out; else a split that keeps its groups."""
-        testing, prepared = PlanOptions(**self._lineup.testing.changed()), self._data.current
+        testing = PlanOptions(**self._lineup.testing.changed())
+        prepared = self._data.current
         if testing.plan in ("split", "time", "file"):
             return testing.with_options(repeats=1, regrow=False)
         if prepared and len(prepared.table.frame) < _FEWEST_ROWS_TO_HOLD_OUT:
@@ -155,15 +156,14 @@ class Pruner(QObject):
             return
         is_same_data = last and last.setup.prepared == prepared
         testing = testing or (last.setup.testing if last and is_same_data else self.usual_test)
-        setup, learner = Setup.of(prepared, testing), sources[name].origin
+        setup = Setup.of(prepared, testing)
+        learner = sources[name].origin
         learner = last.shaping.learner if last and is_same_data and not source else learner
         assert isinstance(learner, TreeLearner)
         name = name if sources[name].can_relearn else learner.name
         is_as_named = bool(source or not is_same_data)
-        run, compiler = (
-            Run.of(setup, self._lineup.stakes, (), self._results.history, joins=False),
-            self._compiler,
-        )
+        run = Run.of(setup, self._lineup.stakes, (), self._results.history, joins=False)
+        compiler = self._compiler
 
         def work(progress: Progress) -> Bench:
             plan = run.plan(progress)
@@ -234,7 +234,8 @@ class Pruner(QObject):
     def keep(self) -> None:
         """It joins the results, beside the trees in sight, all tested on its held-out rows."""
         assert self.bench
-        bench, learner = self.bench, self.bench.shaping.as_learner()
+        bench = self.bench
+        learner = self.bench.shaping.as_learner()
         if not learner.can_relearn:
             self._kept[learner] = bench
         self._lineup.set_testing(bench.setup.testing)

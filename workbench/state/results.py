@@ -141,11 +141,9 @@ class ResultsState(QObject):
 
     def adopt_history(self, history: Sequence[Report], in_sight: Report | None) -> None:
         self._jobs.cancel(_GROWING)
-        self.history, self.report, self._choices_then = (
-            list(history),
-            in_sight,
-            self._lineup.choices,
-        )
+        self.history = list(history)
+        self.report = in_sight
+        self._choices_then = self._lineup.choices
         self.changed.emit()
 
     def bring_up(self, report: Report, names: Sequence[str] = ()) -> None:
@@ -166,7 +164,8 @@ class ResultsState(QObject):
             )
 
     def rename(self, report: Report, result: Result, name: str) -> None:
-        now, name = self._find(report.setup), " ".join(name.split())
+        now = self._find(report.setup)
+        name = " ".join(name.split())
         if now and (old := now.named(result.name)) and name not in ("", old.name):
             self._store(now.swapped(old, replace(old, name=name, is_renamed=True)))
 
@@ -179,7 +178,8 @@ class ResultsState(QObject):
         self.history.remove(now)
         if now is self.report:
             self._jobs.cancel(_GROWING)
-            self.report, self._choices_then = next(iter(self.history), None), self._lineup.choices
+            self.report = next(iter(self.history), None)
+            self._choices_then = self._lineup.choices
         self.changed.emit()
 
     def set_threshold(self, before: Result, threshold: float | None, positive: str) -> None:

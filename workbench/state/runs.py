@@ -53,7 +53,8 @@ class Run:
     ) -> Run:
         earlier = next((each for each in history if each.setup == setup), None)
         taken = [result.name for result in earlier.results if result.scores] if earlier else []
-        names, missing = [], dict[str, Learner]()
+        names = []
+        missing = dict[str, Learner]()
         for learner in dict.fromkeys(learners):
             if result := earlier and earlier.finished(learner, stakes):
                 names.append(result.name)
@@ -85,7 +86,8 @@ class Run:
 
     def joined(self, outcome: Outcome, report: Report | None, *, is_first: bool) -> Report:
         """`report` is as it stands now: the user may have renamed or deleted results meanwhile."""
-        fresh, known = outcome.comparison, dict[str, Result]()
+        fresh = outcome.comparison
+        known = dict[str, Result]()
         for result in report.results if report else ():
             if result.scores:
                 scores = outcome.rejudged.get(result.scores, result.scores)

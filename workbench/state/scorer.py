@@ -26,8 +26,11 @@ class Scorer(QObject):
 
     def __init__(self, jobs: Jobs, model: Model, announce: Callable[[str], None]) -> None:
         super().__init__()
-        self._jobs, self._announce, self._lane = jobs, announce, object()
-        self.model, self.reading = model, ReadingOptions()
+        self._jobs = jobs
+        self._announce = announce
+        self._lane = object()
+        self.model = model
+        self.reading = ReadingOptions()
         self.path: Path | None = None
         self.choices: dict[str, str | None] = {}
         """The file's column that the user gave for one of the model's; None for unknown."""
@@ -47,7 +50,8 @@ class Scorer(QObject):
         return self._is_saving and self.is_busy
 
     def open(self, path: Path, reading: ReadingOptions | None = None) -> None:
-        self.path, self.reading = path, reading or ReadingOptions()
+        self.path = path
+        self.reading = reading or ReadingOptions()
         self.file, self.matching, self.choices = None, None, {}
         self.run()
 

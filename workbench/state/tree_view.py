@@ -65,11 +65,13 @@ class TreeView(QObject):
         self.name, self._panel, self._jobs = panel.name, panel, jobs
         # Until its first layout, in a job, it shows nothing and so must not count test rows.
         drafter = Drafter(replace(panel, test=None), Look())
-        self.layout, self.dress = drafter.lay_out(drafter.folded()), PLAIN
+        self.layout = drafter.lay_out(drafter.folded())
+        self.dress = PLAIN
         self._wanted = self.layout.view
         """The latest asked for, which may still be under way."""
         self.is_fitting, self.is_ready = True, False
-        self._space, self._directions = QSizeF(), tuple(Direction)
+        self._space = QSizeF()
+        self._directions = tuple(Direction)
         self._fits: dict[Direction, Layout] = {}
         """Those of the latest fit, while it stands."""
         self._look = Look()
@@ -111,7 +113,8 @@ class TreeView(QObject):
 
     def replace_tree(self, panel: Panel, dress: Dress, *, refit: bool) -> None:
         """If the user has unfolded this one, the branches that the other shares stay so."""
-        self._coming, tree = (panel, dress), panel.model.tree
+        self._coming = (panel, dress)
+        tree = panel.model.tree
         origins = counterparts(self.model.tree, tree)
         shown = np.minimum(carried(self.layout.view.shown, origins), tree.nodes["n_children"])
         view = replace(self.layout.view, shown=shown.astype(np.int32), root=0)
@@ -125,7 +128,8 @@ class TreeView(QObject):
             self._show(self._wanted, Anchor(self.root), fit=self.is_fitting)
 
     def resize(self, space: QSizeF) -> None:
-        is_new, self._space = space != self._space, space
+        is_new = space != self._space
+        self._space = space
         if self.is_fitting and is_new:
             self.fold_to_fit()
 
@@ -143,8 +147,10 @@ class TreeView(QObject):
 
     def toggle(self, place: int) -> None:
         """Fold or unfold a card; on one that stands for small branches, show more of them."""
-        node, view = self.layout.node(place), self.layout.view
-        n_children, shown = len(self.model.tree.children(node)), int(view.shown[node])
+        node = self.layout.node(place)
+        view = self.layout.view
+        n_children = len(self.model.tree.children(node))
+        shown = int(view.shown[node])
         opens = self.layout.is_remainder(place) or not shown
         if n_children:
             self._show(
@@ -165,7 +171,8 @@ class TreeView(QObject):
     def reveal(self, node: int) -> None:
         """Unfold the way to a node, and bring it into sight."""
         tree, view = self.model.tree, self.layout.view
-        path, shown = tree.path(node), view.shown.copy()
+        path = tree.path(node)
+        shown = view.shown.copy()
         for parent, child in pairwise(path):
             usual = shown[parent] or first_showing(len(tree.children(parent)))
             shown[parent] = max(usual, self.layout.drafter.standing[child] + 1)
@@ -207,7 +214,8 @@ class TreeView(QObject):
         self._wanted = self.layout.view
 
     def _use_fit(self, direction: Direction) -> None:
-        layout, space = self._fits[direction], self._space
+        layout = self._fits[direction]
+        space = self._space
         zoom = min(max(scale_to_fit(layout, space), self.least_zoom), largest_fit(space))
         self.layout = spaced_out(layout, space / zoom)
         self._wanted = self.layout.view
@@ -220,7 +228,9 @@ class TreeView(QObject):
 
     def _lay_out(self, view: View, anchor: Anchor | None, *, fit: bool) -> None:
         self.is_fitting, self._wanted, self._fits = fit, view, {}
-        style, space, directions = self._style, self._space / self.least_zoom, self._directions
+        style = self._style
+        space = self._space / self.least_zoom
+        directions = self._directions
         kept = self.layout.drafter if style == self._drafted and not self._coming else None
 
         panel = self._coming[0] if self._coming else self._panel

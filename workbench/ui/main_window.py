@@ -40,15 +40,18 @@ class MainWindow(QMainWindow):
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
-        self.preferences, self.jobs = Preferences(settings, self), Jobs(self)
+        self.preferences = Preferences(settings, self)
+        self.jobs = Jobs(self)
         apply_theme(self.preferences.theme)
         self._compiler = Compiler()
         self.work_area: WorkArea | None = None
         self._early_wish: Callable[[WorkArea], None] | None = None
         self._reported_as_outdated: Table | None = None
         self._was_asked = False
-        self.welcome, self.banner = Welcome(self.preferences), Banner()
-        self.status, self._pages = StatusStrip(self.jobs), QStackedWidget()
+        self.welcome = Welcome(self.preferences)
+        self.banner = Banner()
+        self.status = StatusStrip(self.jobs)
+        self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.menus = Menus(self)
         self._body = column(self.banner, self._pages, self.status, gap=0, grow=self._pages)

@@ -88,15 +88,18 @@ def _plain_text(file: str) -> str:
 class _Page(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self._file, self._theme = "", current_theme()
+        self._file = ""
+        self._theme = current_theme()
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.document().setDocumentMargin(20)
 
     def open(self, file: str) -> None:
-        self._file, self._theme = file, current_theme()
+        self._file = file
+        self._theme = current_theme()
         self.setMarkdown((MANUAL / file).read_text("utf-8"))
         for block in self._blocks():
-            own, change = block.blockFormat(), QTextBlockFormat()
+            own = block.blockFormat()
+            change = QTextBlockFormat()
             if own.nonBreakableLines():  # Code.
                 change.setBackground(QColor(current_theme().window))
                 change.setNonBreakableLines(False)

@@ -91,7 +91,8 @@ class Menus:
             self.file.insertSeparator(self._before_quit)
             self.file.insertActions(self._before_quit, actions)
         history = area.histories
-        undo, redo = history.createUndoAction(self.edit), history.createRedoAction(self.edit)
+        undo = history.createUndoAction(self.edit)
+        redo = history.createRedoAction(self.edit)
         undo.setShortcuts(Keys.Undo)
         redo.setShortcuts(Keys.Redo)
         self.edit.insertActions(self._paste, [undo, redo])

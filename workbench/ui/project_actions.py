@@ -25,7 +25,8 @@ class ProjectActions:
             self.save_as(then)
 
     def save_as(self, then: Action = lambda: None) -> None:
-        folder, formats = self._workspace.preferences.last_folder, {PROJECT_SUFFIX: "Project"}
+        folder = self._workspace.preferences.last_folder
+        formats = {PROJECT_SUFFIX: "Project"}
         save = partial(self._project.save, then=then)
         ask_to_save(
             self._window, "Save the project", folder, Path(self._project.title).stem, formats, save

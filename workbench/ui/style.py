@@ -14,7 +14,8 @@ _PROPERTY = "theme"
 
 
 def apply_theme(name: str) -> None:
-    theme, application = load_theme(name), QApplication.instance()
+    theme = load_theme(name)
+    application = QApplication.instance()
     assert isinstance(application, QApplication)
     if application.property(_PROPERTY) == name:
         return
@@ -22,7 +23,8 @@ def apply_theme(name: str) -> None:
         application.setStyle("Fusion")
         application.setFont(font(13))
     application.setProperty(_PROPERTY, name)
-    palette, role = QPalette(QColor(theme.surface), QColor(theme.window)), QPalette.ColorRole
+    palette = QPalette(QColor(theme.surface), QColor(theme.window))
+    role = QPalette.ColorRole
     for colour, roles in (
         (theme.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)),
         (theme.surface, (role.Base, role.AlternateBase)),

@@ -31,7 +31,8 @@ class Welcome(QWidget):
             ),
             margins=(20, 22, 20, 20),
         )
-        self._recent_heading, self._recent = label("Recent", "strong"), QGridLayout()
+        self._recent_heading = label("Recent", "strong")
+        self._recent = QGridLayout()
         samples = QGridLayout()
         self._fill(samples, [(each.title, each.description, each.path) for each in SAMPLE_LIST])
         page = QWidget(maximumWidth=_WIDTH)

@@ -39,13 +39,15 @@ class WorkArea(QStackedWidget):
         super().__init__()
         self.workspace = workspace
         self.preprocess, self.classify = preprocess, classify
-        self.header, self.legend = Header(workspace.data, self.tab_names), LegendStrip()
+        self.header = Header(workspace.data, self.tab_names)
+        self.legend = LegendStrip()
         self.addWidget(self.preprocess)
         self.addWidget(self.classify)
         self.histories = QUndoGroup(self)
         for history in (workspace.data.history, workspace.pruner.history):
             self.histories.addStack(history)
-        self.project_actions, self.uses = ProjectActions(workspace, self), Uses(workspace, self)
+        self.project_actions = ProjectActions(workspace, self)
+        self.uses = Uses(workspace, self)
         workspace.project.tab_wanted.connect(self._go_to)
         self.stakes_button = StakesButton(workspace)
         self.header.add(self.stakes_button)

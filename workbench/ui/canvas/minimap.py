@@ -22,7 +22,8 @@ class Minimap(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.hide()
         self._overview: Overview | None = None
-        self._image, self._seen = QImage(), QRectF()
+        self._image = QImage()
+        self._seen = QRectF()
         self._inner = QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET)
 
     def show_part(self, overview: Overview, seen: QRectF) -> None:
@@ -36,7 +37,8 @@ class Minimap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         assert self._overview
-        theme, frame = self._overview.theme, self._to_map.mapRect(self._seen).adjusted(-1, -1, 1, 1)
+        theme = self._overview.theme
+        frame = self._to_map.mapRect(self._seen).adjusted(-1, -1, 1, 1)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.line), 1))

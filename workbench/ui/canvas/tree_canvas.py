@@ -58,7 +58,8 @@ class TreeCanvas(TreeScene):
             self.tree_view.toggle(card.place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        view, steps = self.tree_view, ((-1, 0), (1, 0), (0, -1), (0, 1))
+        view = self.tree_view
+        steps = ((-1, 0), (1, 0), (0, -1), (0, 1))
         arrows = zip(_ARROWS[self.tree_layout.direction], steps, strict=True)
         actions: dict[int, Callable[[], None]] = {
             **dict.fromkeys((Key.Key_Plus, Key.Key_Equal), partial(self.zoom_by, ZOOM_STEP)),

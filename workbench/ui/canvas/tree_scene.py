@@ -62,7 +62,8 @@ class TreeScene(ZoomView):
 
     def mark(self, place: int | None) -> None:
         """Outline a card, and light the way to it."""
-        self.marked, self._lit = place, set()
+        self.marked = place
+        self._lit = set()
         while place:
             self._lit.add(place)
             place = int(self.tree_layout.places["parent"][place])
@@ -70,14 +71,16 @@ class TreeScene(ZoomView):
 
     def reveal(self, wanted: QRectF) -> None:
         """Pan as little as will show a part of the scene; its start, if it is too large."""
-        wanted, seen = wanted.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG), self.visible_rect
+        wanted = wanted.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
+        seen = self.visible_rect
         across = max(seen.left() - wanted.left(), min(seen.right() - wanted.right(), 0))
         down = max(seen.top() - wanted.top(), min(seen.bottom() - wanted.bottom(), 0))
         if max(abs(across), abs(down)) >= 1:
             self.look_at(seen.topLeft() - QPointF(across, down), QPointF(), self.zoom)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        theme, layout = current_theme(), self.tree_layout
+        theme = current_theme()
+        layout = self.tree_layout
         painter.fillRect(rect, QColor(theme.surface))
         if self.zoom < _SMALLEST_ZOOM_WITH_TEXT:
             self._far_view().paint(painter, self.visible_rect)
@@ -152,7 +155,8 @@ class TreeScene(ZoomView):
 
     def _fill_view(self) -> None:
         """Pan so that no room is left empty while some of the tree is out of sight."""
-        seen, spare = self.visible_rect, self.content - self.visible_rect.size()
+        seen = self.visible_rect
+        spare = self.content - self.visible_rect.size()
         left, top = (
             min(max(start, 0), room) if room > 0 else room / 2
             for start, room in ((seen.left(), spare.width()), (seen.top(), spare.height()))

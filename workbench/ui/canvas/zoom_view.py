@@ -110,7 +110,8 @@ class ZoomView(QGraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.RightButton:
-            self._pressed_at, self._dragged_to = event.position().toPoint(), None
+            self._pressed_at = event.position().toPoint()
+            self._dragged_to = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()

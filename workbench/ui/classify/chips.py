@@ -67,7 +67,8 @@ class Chip(QFrame):
 
     def refresh(self, refusal: str | None) -> None:
         entry, name = self._lineup.entries[self._index], self._lineup.names[self._index]
-        is_used, changes = entry.is_on and not refusal, entry.learner.changes()
+        is_used = entry.is_on and not refusal
+        changes = entry.learner.changes()
         if self._lineup.is_full and not entry.is_on:
             refusal = f"At most {MOST_COMPARED} trees fit side by side. Switch another off first."
         self.switch.setChecked(entry.is_on)

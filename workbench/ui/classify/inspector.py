@@ -26,8 +26,11 @@ class Inspector(QFrame):
         self.setProperty("role", "panel")
         self._workspace, self._selection = workspace, workspace.selection
         self.rule, self.counts = label(role="strong", wrap=True), label(role="muted", wrap=True)
-        self.bar, self.fate, self.arithmetic = ShareBar(), label(wrap=True), label(wrap=True)
-        self.gaps, self._explanation = label(role="muted", wrap=True), Explanation("", [], [])
+        self.bar = ShareBar()
+        self.fate = label(wrap=True)
+        self.arithmetic = label(wrap=True)
+        self.gaps = label(role="muted", wrap=True)
+        self._explanation = Explanation("", [], [])
         self._hint = _HINT
         self.held_out, self.notes = label(role="muted", wrap=True), label(wrap=True)
         self.more_button = button("", self._show_all_splits, "link")
@@ -150,7 +153,8 @@ class Inspector(QFrame):
 
     def _list_splits(self, most: int) -> None:
         """Only a few at first, so that the arithmetic below them is near."""
-        explanation, splits = self._explanation, self._explanation.splits[:most]
+        explanation = self._explanation
+        splits = self._explanation.splits[:most]
         n_more = len(explanation.splits[most:_MOST_SPLITS])
         self.more_button.setText(counted(n_more, "more split"))
         self.more_button.setVisible(n_more > 0)

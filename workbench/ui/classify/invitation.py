@@ -20,10 +20,8 @@ class Invitation(QFrame):
         self.setProperty("role", "panel")
         self._workspace = workspace
         self.heading, self.advice = label(role="heading", wrap=True), label(wrap=True)
-        self._decided, self.notices = (
-            label("What was decided", "strong"),
-            label(role="muted", wrap=True),
-        )
+        self._decided = label("What was decided", "strong")
+        self.notices = label(role="muted", wrap=True)
         link = button("See the columns and rows", self.columns_requested.emit)
         self._history_button = button("Earlier results", self.history_requested.emit)
         text = QWidget()
@@ -50,10 +48,8 @@ class Invitation(QFrame):
             return
         self._history_button.setVisible(bool(self._workspace.results.history))
         question, obstacle = prepared.question, self._workspace.results.obstacle
-        target, columns = (
-            quoted(shortened(question.target, 60)),
-            counted(len(question.predictors), "column"),
-        )
+        target = quoted(shortened(question.target, 60))
+        columns = counted(len(question.predictors), "column")
         self.heading.setText(
             "No trees can be grown yet" if obstacle else f"Ready to predict {target} from {columns}"
         )

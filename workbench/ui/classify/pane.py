@@ -47,7 +47,8 @@ class Pane(QFrame):
         self.setProperty("role", "panel")
         self.result, self._workspace = result, workspace
         self.canvas: TreeCanvas | None = None
-        self.summary, self.remark = ElidedLabel(role="muted"), Banner(closable=False)
+        self.summary = ElidedLabel(role="muted")
+        self.remark = Banner(closable=False)
         self.buttons: dict[str, QToolButton] = {}
         self._name = ElidedLabel(result.name, "heading")
         self._top = row(
@@ -121,11 +122,9 @@ class Pane(QFrame):
     def _add_canvas(self, tree_view: TreeView) -> None:
         canvas = self.canvas = TreeCanvas(tree_view, self._workspace.selection)
         self._middle.hide()
-        controls, name, menu = (
-            CanvasControls(canvas, self._workspace.selection),
-            self.result.name,
-            canvas.menu,
-        )
+        controls = CanvasControls(canvas, self._workspace.selection)
+        name = self.result.name
+        menu = canvas.menu
         self.breadcrumb, self.buttons = controls.breadcrumb, controls.buttons
         self._body.insertWidget(1, self.breadcrumb)
         self._body.insertWidget(2, canvas, 1)

@@ -45,10 +45,13 @@ class ClassifyTab(QWidget):
         self.plan_button = PlanButton(workspace)
         self.grow_button = button("Grow and compare", self.grow_action.trigger, "primary")
         self.export_button = button("Export image…", self._export_action.trigger)
-        self.verdict, self.stale = label(wrap=True), Banner(closable=False)
+        self.verdict = label(wrap=True)
+        self.stale = Banner(closable=False)
         self.verdict.setContentsMargins(2, 0, 0, 0)
-        self.panes, self.invitation = Panes(workspace), Invitation(workspace)
-        self.details, self.inspector = details, Inspector(workspace)
+        self.panes = Panes(workspace)
+        self.invitation = Invitation(workspace)
+        self.details = details
+        self.inspector = Inspector(workspace)
         self.view_bar = ViewBar(workspace)
         self.switch = Switch("Trees", "Evaluation")
         self._rows_with_room = 0
@@ -121,7 +124,8 @@ class ClassifyTab(QWidget):
         self.setLayout(column(*parts, margins=(12, 8, 12, 0), gap=6, grow=self._pages))
 
     def _refresh(self) -> None:
-        results, has_trees = self._results, bool(self._workspace.board.views)
+        results = self._results
+        has_trees = bool(self._workspace.board.views)
         self._pages.setCurrentWidget(self._trees if results.report else self.invitation)
         if not results.report and self._sides.currentIndex():
             self.switch.choose(0)  # New data is met by its trees.
@@ -156,7 +160,8 @@ class ClassifyTab(QWidget):
             self._rows_with_room = 0
         if min(n_results, _MOST_ROWS_MADE_ROOM_FOR) > self._rows_with_room:
             self._rows_with_room = max(min(n_results, _MOST_ROWS_MADE_ROOM_FOR), 3)
-            total, now = self._pages.height(), self._trees.sizes()[1]
+            total = self._pages.height()
+            now = self._trees.sizes()[1]
             lower = max(_LOWER_HEIGHT + ROW_HEIGHT * (self._rows_with_room - 3), total * 3 // 11)
             if now and not self.details.room_button.isChecked():
                 self._trees.setSizes([total - lower - GAP, lower])
@@ -171,7 +176,8 @@ class ClassifyTab(QWidget):
             each.setSizes(roomy if is_wanted else self._usual_sizes[each])
 
     def _export(self, name: str | None) -> None:
-        subjects, verdict = subjects_on_board(self._workspace), self._workspace.board.verdict
+        subjects = subjects_on_board(self._workspace)
+        verdict = self._workspace.board.verdict
         ExportDialog(self._workspace, subjects, verdict, self, name).open()
 
     def _copy(self, name: str | None) -> None:

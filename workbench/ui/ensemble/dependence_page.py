@@ -40,10 +40,8 @@ class DependencePage(EnsemblePage):
     def refresh(self) -> None:
         model, plan = self.result.model, self.board.comparison.plan
         assert model
-        names, classes = (
-            list(dict.fromkeys([*model.importances, *(x.name for x in model.predictors)])),
-            model.target.class_names,
-        )
+        names = list(dict.fromkeys([*model.importances, *(x.name for x in model.predictors)]))
+        classes = model.target.class_names
         wanted = self.label.currentData()
         offer(
             self.label,
@@ -63,7 +61,8 @@ class DependencePage(EnsemblePage):
 
     def _show(self, found: list[Dependence]) -> None:
         """On one scale, so that the effects can be compared."""
-        target, label = self.board.dataset.target, max(self.label.currentIndex(), 0)
+        target = self.board.dataset.target
+        label = max(self.label.currentIndex(), 0)
         answers = np.concatenate([each.answers[:, label] for each in found])
         margin = np.ptp(answers) / 20 or abs(answers[0]) / 20 or 0.01
         low, high = answers.min() - margin, answers.max() + margin

@@ -18,7 +18,8 @@ class ExplainPage(EnsemblePage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.box, self.size_box = TreeBox(workspace), combo("Most leaves")
+        self.box = TreeBox(workspace)
+        self.size_box = combo("Most leaves")
         for size in _SIZES:
             self.size_box.addItem(f"Up to {counted(size, 'leaf', 'leaves')}", size)
         self.size_box.setCurrentIndex(_SIZES.index(USUAL_LEAVES))
@@ -27,7 +28,8 @@ class ExplainPage(EnsemblePage):
         self.size_box.activated.connect(self.refresh)
 
     def refresh(self) -> None:
-        result, size = self.result, self.size_box.currentData()
+        result = self.result
+        size = self.size_box.currentData()
 
         def work(progress: Progress) -> tuple[Mimic, str]:
             mimic = Mimic.of(result, size, progress)

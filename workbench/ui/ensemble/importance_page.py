@@ -46,7 +46,8 @@ class ImportancePage(EnsemblePage):
         self.shuffled.set_waiting("Shuffling each column among held-out rows…")
 
     def _show(self, found: Permutations) -> None:
-        frame, lead = found.as_frame()[:_MOST_BARS], self.board.comparison.baseline.lead
+        frame = found.as_frame()[:_MOST_BARS]
+        lead = self.board.comparison.baseline.lead
         measure = MEASURES[lead]
         label = measure.label if measure.label.isupper() else measure.label.lower()
         name = f"{'Rise' if measure.is_loss else 'Drop'} in {label}"

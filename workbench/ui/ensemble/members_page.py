@@ -37,7 +37,8 @@ class MembersModel(TextModel):
     def show(self, model: Model, votes: Votes | None) -> None:
         self.beginResetModel()
         self._model, self.votes = model, votes
-        self.headings, self.n_rows = _HEADINGS[: 3 + bool(votes)], len(model.trees)
+        self.headings = _HEADINGS[: 3 + bool(votes)]
+        self.n_rows = len(model.trees)
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
@@ -61,7 +62,9 @@ class MembersPage(EnsemblePage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.model, self.box, self.verdict = MembersModel(), TreeBox(workspace), label(wrap=True)
+        self.model = MembersModel()
+        self.box = TreeBox(workspace)
+        self.verdict = label(wrap=True)
         self.view = table_view(self.model, "Members")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setFixedWidth(_NARROW)
@@ -79,7 +82,9 @@ class MembersPage(EnsemblePage):
         self.row_field.textEdited.connect(self.refresh)
 
     def refresh(self) -> None:
-        result, dataset, text = self.result, self.board.dataset, self.row_field.text()
+        result = self.result
+        dataset = self.board.dataset
+        text = self.row_field.text()
         model = result.model
         assert model
         place = dataset.row_numbered(text)
@@ -102,7 +107,8 @@ class MembersPage(EnsemblePage):
 
     def _show_member(self) -> None:
         for index in self.view.selectionModel().selectedRows():
-            member, votes = self._listed.member(index.row()), self.model.votes
+            member = self._listed.member(index.row())
+            votes = self.model.votes
             name = f"Tree {index.row() + 1:,} of {self.model.n_rows:,}"
             path = path_of(member, np.array(votes.values)) if votes else None
             is_step = member.target is not self._listed.target

@@ -36,11 +36,10 @@ class SettingsPanel(QFrame):
         self.setFixedWidth(310)
         self._workspace, self._ensembler = workspace, workspace.ensembler
         self._trees: dict[str, TreeLearner] = {}
-        self.method, self.summary = combo("Method"), label(role="muted", wrap=True)
-        self.base, self.voters = (
-            combo("Made of", "Classify’s learners and results are listed."),
-            TickList("Voters"),
-        )
+        self.method = combo("Method")
+        self.summary = label(role="muted", wrap=True)
+        self.base = combo("Made of", "Classify’s learners and results are listed.")
+        self.voters = TickList("Voters")
         self.form: OptionForm | None = None
         self._slot = column()
         offer(self.method, [kind.name for kind in ENSEMBLES], None)

@@ -44,17 +44,18 @@ class EnsembleTab(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._ensembler, self._results = (
-            workspace,
-            workspace.ensembler,
-            workspace.results,
-        )
-        self.settings, self.plan_button = SettingsPanel(workspace), PlanButton(workspace)
+        self._workspace = workspace
+        self._ensembler = workspace.ensembler
+        self._results = workspace.results
+        self.settings = SettingsPanel(workspace)
+        self.plan_button = PlanButton(workspace)
         self.train_button = button("Train", self._train, "primary")
         self.stop_button = button("Stop", self._ensembler.stop, help="Keep the trees grown so far.")
         self.more_button = button("Add more", self._add_more)
-        self.which, self.switch = combo("Ensemble in view"), Switch("Ensemble", "Evaluation")
-        self.verdict, self.stale = label(wrap=True), Banner(closable=False)
+        self.which = combo("Ensemble in view")
+        self.switch = Switch("Ensemble", "Evaluation")
+        self.verdict = label(wrap=True)
+        self.stale = Banner(closable=False)
         self.refusal = RefusalBanner(workspace.jobs)
         pages = (
             GrowthPage(workspace),
@@ -64,7 +65,8 @@ class EnsembleTab(QWidget):
             ExplainPage(workspace),
         )
         self.growth, self.importance, self.dependence, self.members, self.explain = pages
-        self.pages, self.table = PageTabs("Ensemble", *pages), results_view(workspace)
+        self.pages = PageTabs("Ensemble", *pages)
+        self.table = results_view(workspace)
         self.waiting, self.notes = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.notes.setContentsMargins(8, 0, 8, 3)
         self._lay_out()
@@ -90,10 +92,8 @@ class EnsembleTab(QWidget):
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.which.setMaximumWidth(300)
-        self._empty, self._sides = (
-            framed(column(self.waiting, margins=(24, 0, 24, 0))),
-            QStackedWidget(),
-        )
+        self._empty = framed(column(self.waiting, margins=(24, 0, 24, 0)))
+        self._sides = QStackedWidget()
         self._sides.addWidget(self._empty)
         self._sides.addWidget(self.pages)
         self._lower = framed(
@@ -135,11 +135,9 @@ class EnsembleTab(QWidget):
 
     def _refresh(self) -> None:
         ensembler, report, result = self._ensembler, self._results.report, self._ensembler.result
-        is_running, obstacle, why_no_more = (
-            ensembler.is_running,
-            ensembler.obstacle,
-            ensembler.why_no_more,
-        )
+        is_running = ensembler.is_running
+        obstacle = ensembler.obstacle
+        why_no_more = ensembler.why_no_more
         self.train_button.setEnabled(not obstacle and not is_running)
         self.train_button.setToolTip(tip(obstacle or "Grow it, and test it as it grows."))
         self.stop_button.setEnabled(is_running)

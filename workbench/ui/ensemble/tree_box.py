@@ -18,9 +18,11 @@ from workbench.ui.widgets.parts import button, column, label, row
 class TreeBox(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._selection = workspace, Selection(self)
+        self._workspace = workspace
+        self._selection = Selection(self)
         self.canvas: TreeCanvas | None = None
-        self.heading, self._sought = label(wrap=True), 0
+        self.heading = label(wrap=True)
+        self._sought = 0
         self.export_button = button("Export…", self._export, "link")
         self._top = row(self.heading, self.export_button, gap=2, grow=self.heading)
         self._body = column(self._top, None, gap=2)

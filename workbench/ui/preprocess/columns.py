@@ -120,13 +120,16 @@ class ColumnsPanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self._workspace, self.model = workspace, ColumnsModel(workspace)
+        self._workspace = workspace
+        self.model = ColumnsModel(workspace)
         self.view = table_view(self.model, "Columns")
         self.view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setLayout(column(self.view, margins=(4, 3, 4, 3)))
-        self._sort_column, self._is_descending, self._is_listing = -1, False, False
+        self._sort_column = -1
+        self._is_descending = False
+        self._is_listing = False
         sortable(self.view, self._sort)
         self.view.selectionModel().selectionChanged.connect(self._announce)
         workspace.data.opened.connect(self.view.clearSelection)
@@ -148,7 +151,8 @@ class ColumnsPanel(QFrame):
 
     def select(self, names: Collection[str]) -> None:
         rows = [row for row, each in enumerate(self.model.profiles) if each.name in names]
-        chosen, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        chosen = QItemSelection()
+        flags = QItemSelectionModel.SelectionFlag
         for row in rows:
             chosen.select(self.model.index(row, NAME), self.model.index(row, CHI_SQUARE))
         self.view.selectionModel().setCurrentIndex(self.model.index(rows[0], NAME), flags.NoUpdate)
@@ -175,14 +179,17 @@ class ColumnsPanel(QFrame):
     def _list(self) -> None:
         prepared, model = self._workspace.data.current, self.model
         assert prepared
-        selected, scrolled = self.selected, self.view.verticalScrollBar().value()
-        profiles, by = list(prepared.profiles), self._sort_column
+        selected = self.selected
+        scrolled = self.view.verticalScrollBar().value()
+        profiles = list(prepared.profiles)
+        by = self._sort_column
         if by >= 0:
             key = natural_key if by < MISSING else float
             profiles.sort(key=lambda each: key(model.cell(each, by)), reverse=self._is_descending)
         self._is_listing = True
         model.beginResetModel()
-        model.profiles, model.n_rows = profiles, len(profiles)
+        model.profiles = profiles
+        model.n_rows = len(profiles)
         model.endResetModel()
         first = (*prepared.question.predictors, prepared.question.target)[0]
         self.select(set(selected) & set(prepared.table.columns) or {first})

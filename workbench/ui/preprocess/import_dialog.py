@@ -88,7 +88,8 @@ class ImportDialog(PreviewDialog):
         fit_columns(self.preview)
 
     def _offer_kinds(self, section: int) -> None:
-        header, name = self.preview.horizontalHeader(), self.model.names[section]
+        header = self.preview.horizontalHeader()
+        name = self.model.names[section]
         self.kind_menu.clear()
         for kind, words in (*KIND_WORDS.items(), (None, "automatic")):
             add_action(self.kind_menu, words.capitalize(), partial(self._set_kind, name, kind))

@@ -111,7 +111,8 @@ class LevelEditor(QWidget):
         self.changed.emit()
 
     def _select(self, places: Sequence[int]) -> None:
-        selection, flags = self.table.selectionModel(), QItemSelectionModel.SelectionFlag
+        selection = self.table.selectionModel()
+        flags = QItemSelectionModel.SelectionFlag
         selection.clear()
         for place in places:
             selection.setCurrentIndex(
@@ -133,7 +134,8 @@ class LevelEditor(QWidget):
         self._list([names[each] for each in order], range(above, above + len(chosen)))
 
     def _rename(self, name: str) -> None:
-        names, chosen = list(self.names), self._chosen
+        names = list(self.names)
+        chosen = self._chosen
         for place in chosen:
             names[place] = names[place][OLD], name
         self._list(names, chosen)

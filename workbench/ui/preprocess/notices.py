@@ -40,7 +40,8 @@ class NoticeBar(QFrame):
 
     def _refresh(self) -> None:
         assert self._data.current
-        prepared, is_open = self._data.current, not self.all.isHidden()
+        prepared = self._data.current
+        is_open = not self.all.isHidden()
         lines = [str(each) for each in prepared.notices]
         self.setVisible(bool(lines))
         self.ignore_button.setText("Ignore them" if len(prepared.suspects) > 1 else "Ignore it")

@@ -14,8 +14,11 @@ class ColumnPicker(QWidget):
 
     def __init__(self, names: Sequence[str], chosen: Sequence[str], *, several: bool) -> None:
         super().__init__()
-        self._names, self._several, ticked = names, several, set(chosen)
-        self.one, self.many = combo("Column"), TickList("Columns")
+        self._names = names
+        self._several = several
+        ticked = set(chosen)
+        self.one = combo("Column")
+        self.many = TickList("Columns")
         if several:
             self.many.show_lines((name, name in ticked) for name in names)
             if chosen:

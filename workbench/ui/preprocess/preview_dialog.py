@@ -27,7 +27,8 @@ class PreviewDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.explorer, self.model = explorer, FrameModel()
+        self.explorer = explorer
+        self.model = FrameModel()
         self.preview = table_view(self.model, "Preview")
         self.preview.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.preview.verticalHeader().show()

@@ -34,7 +34,8 @@ class EditableRows(FrameModel):
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         if self.table and value != self.exact(index.row(), index.column()):
-            position, name = int(self.positions[index.row()]), self.names[index.column()]
+            position = int(self.positions[index.row()])
+            name = self.names[index.column()]
             self._data.edit(edit_cell(self.table, position, name, str(value)))
         return True
 
@@ -87,10 +88,8 @@ class RowsPanel(QFrame):
         self.model.show_rows({}, np.arange(0), np.arange(0))
 
     def _sort(self, column: int, is_descending: bool) -> None:
-        self._sort_by, self._is_descending = (
-            self.model.names[column] if column >= 0 else None,
-            is_descending,
-        )
+        self._sort_by = self.model.names[column] if column >= 0 else None
+        self._is_descending = is_descending
         self.view.scrollToTop()
         self.refresh()
 
@@ -103,7 +102,8 @@ class RowsPanel(QFrame):
         timed = {each.name for each in prepared.profiles if each.has_times}
         self.model.show_rows(table.columns, positions, table.row_numbers, timed)
         self.view.verticalHeader().viewport().update()
-        header, names = self.view.horizontalHeader(), self.model.names
+        header = self.view.horizontalHeader()
+        names = self.model.names
         header.setSortIndicator(
             names.index(self._sort_by) if self._sort_by in names else -1,
             header.sortIndicatorOrder(),

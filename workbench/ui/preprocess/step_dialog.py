@@ -58,7 +58,8 @@ class StepDialog(PreviewDialog):
             step = _aimed_at_gaps(step, prepared)
             chosen = list(step.columns)
         self.picker = ColumnPicker(names, chosen, several=step.most_columns is None)
-        self.form, self.levels = OptionForm(step), LevelEditor()
+        self.form = OptionForm(step)
+        self.levels = LevelEditor()
         self.levels.setParent(self)
         self.levels.setVisible(isinstance(step, EditLevels))
         self.show_table(before, self._before, "")
@@ -112,7 +113,8 @@ class StepDialog(PreviewDialog):
         return column(*parts, *([] if grow is self.picker else [grow]), gap=10, grow=grow)
 
     def _inserter(self, title: str, insertions: dict[str, str]) -> QWidget:
-        field, made = self.form.fields["formula"], button(title, role="menu")
+        field = self.form.fields["formula"]
+        made = button(title, role="menu")
         assert isinstance(field, QLineEdit)
         made.setMenu(menu := QMenu(self))
         for name, text in insertions.items():
@@ -145,12 +147,14 @@ class StepDialog(PreviewDialog):
     def _show(self, table: Table) -> None:
         """What the step changed or made comes first."""
         table = table.with_recipe(*table.recipe[: None if self._place is None else self._place + 1])
-        stage, after = table.stages[-1], table.columns
+        stage = table.stages[-1]
+        after = table.columns
         first = [name for name in after if name in stage.step.columns or name not in self._before]
         columns = {name: after[name] for name in (*first, *after)}
         is_idle = isinstance(stage.step, _COUNTED) and not stage.effect
         effect = "this changes nothing" if is_idle else stage.effect
-        outcome, positions = f"{stage.step}{': ' * bool(effect)}{effect}.", None
+        outcome = f"{stage.step}{': ' * bool(effect)}{effect}."
+        positions = None
         if isinstance(stage.step, FillGaps) and stage.effect:
             gaps = [self._before[name].isna().to_numpy() for name in stage.step.columns]
             positions = np.flatnonzero(np.logical_or.reduce(gaps))
@@ -160,7 +164,8 @@ class StepDialog(PreviewDialog):
 
 def _aimed_at_gaps(step: FillGaps, prepared: Prepared) -> FillGaps:
     """At the selected columns that have gaps, or else at all predictors that do."""
-    target, used = prepared.question.target, set(prepared.question.predictors)
+    target = prepared.question.target
+    used = set(prepared.question.predictors)
     kinds = {x.name: x.kind for x in prepared.profiles if x.missing and x.name != target}
     names = [x for x in step.columns if x in kinds] or [x for x in kinds if x in used]
     has_middle = any(kinds[name] in (Kind.NUMERIC, Kind.DATE) for name in names)

@@ -21,9 +21,12 @@ class PreprocessTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._data, self._is_current = workspace.data, False
-        self.toolbar, self.notices = Toolbar(workspace), NoticeBar(workspace.data)
-        self.columns, self.charts = ColumnsPanel(workspace), ChartPanel(workspace)
-        self.rows, self.steps = RowsPanel(workspace), StepsPanel(workspace.data)
+        self.toolbar = Toolbar(workspace)
+        self.notices = NoticeBar(workspace.data)
+        self.columns = ColumnsPanel(workspace)
+        self.charts = ChartPanel(workspace)
+        self.rows = RowsPanel(workspace)
+        self.steps = StepsPanel(workspace.data)
         upper = splitter(Qt.Orientation.Horizontal, (self.columns, 11), (self.charts, 9))
         lower = splitter(Qt.Orientation.Horizontal, (self.rows, 14), (self.steps, 6))
         body = splitter(Qt.Orientation.Vertical, (upper, 12), (lower, 8))

@@ -86,10 +86,8 @@ class Toolbar(QWidget):
     def show_selection(self, names: list[str]) -> None:
         prepared, self._selected = self._data.current, names
         assert prepared
-        columns, others = (
-            prepared.table.columns,
-            [name for name in names if name != prepared.question.target],
-        )
+        columns = prepared.table.columns
+        others = [name for name in names if name != prepared.question.target]
         what = quoted(shortened(names[0], 50)) if len(names) == 1 else counted(len(names), "column")
         self.selection.setText(
             f"for {what}" if names else "Select columns; Ctrl or Shift selects several."

@@ -67,12 +67,11 @@ class Controls(QWidget):
         self.merge.setEnabled(bench is not None)
         if pruner.is_busy:
             return
-        usual, names = pruner.usual_test, [*pruner.sources, *([bench.source] if bench else [])]
+        usual = pruner.usual_test
+        names = [*pruner.sources, *([bench.source] if bench else [])]
         offer(self.source, list(dict.fromkeys(names)), bench.source if bench else None)
-        current, split = (
-            bench.setup.testing if bench else usual,
-            PlanOptions(plan="split", group=usual.group),
-        )
+        current = bench.setup.testing if bench else usual
+        split = PlanOptions(plan="split", group=usual.group)
         tests = [
             usual,
             *(split.with_options(test_percent=each) for each in _PERCENTS),
@@ -82,7 +81,8 @@ class Controls(QWidget):
         self._tests = {_words(each): each for each in tests}
         offer(self.test, sorted(self._tests), _words(current))
         if bench:
-            learner, items = bench.shaping.learner, self.method.model()
+            learner = bench.shaping.learner
+            items = self.method.model()
             assert isinstance(items, QStandardItemModel)
             items.item(self.method.findData("pessimistic")).setEnabled(
                 not bench.shaping.tree.is_regression

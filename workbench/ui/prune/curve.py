@@ -28,17 +28,16 @@ class PruningCurve(Plot):
         self.view.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
     def show_path(self, path: PruningPath) -> None:
-        self.path, name = path, loss_name(path)
+        self.path = path
+        name = loss_name(path)
         # Evenly along the axis, since a pen is slow to draw thousands of corners.
         places = np.log(path.n_leaves)
         steps = np.round(places / max(places.max(), 1) * _MOST_POINTS)
         shown = np.union1d(
             np.flatnonzero(np.diff(steps, prepend=-1)), [*path.marks.values(), len(path) - 1]
         )
-        sizes, mark = (
-            path.n_leaves[shown],
-            Mark.JOINED_DOTS if len(shown) <= _MOST_DOTS else Mark.LINE,
-        )
+        sizes = path.n_leaves[shown]
+        mark = Mark.JOINED_DOTS if len(shown) <= _MOST_DOTS else Mark.LINE
         series = [Series("Training rows", sizes, path.training[shown], _TRAINING, mark, 5)]
         if curve := path.held_out:
             band = curve.low[shown], curve.high[shown]
@@ -60,7 +59,8 @@ class PruningCurve(Plot):
 
     def draw(self) -> None:
         super().draw()
-        theme, path = current_theme(), self.path
+        theme = current_theme()
+        path = self.path
         self._line = pg.InfiniteLine(
             np.log10(self._n_leaves), pen=pg.mkPen(theme.accent, width=2 * self.pen_scale)
         )

@@ -30,7 +30,8 @@ from workbench.ui.widgets.parts import (
     tip,
 )
 
-_PERCENTS, _A_FILE = (20, 33, 50), "Validate on a file…"
+_PERCENTS = (20, 33, 50)
+_A_FILE = "Validate on a file…"
 _MARK_HELP = {
     "minimum": "The subtree with the least held-out error.",
     "1 SE": "The smallest subtree within a standard error of the minimum.",
@@ -48,7 +49,9 @@ class CurvePanel(QFrame):
         super().__init__()
         self.setProperty("role", "panel")
         self._workspace, self._pruner = workspace, workspace.pruner
-        self.curve, self.legend, self.readout = PruningCurve(), LegendStrip(), label(wrap=True)
+        self.curve = PruningCurve()
+        self.legend = LegendStrip()
+        self.readout = label(wrap=True)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Pruning", "Left prunes more.")
         self.slider.setInvertedAppearance(True)
         self.slider.setInvertedControls(True)

@@ -15,18 +15,14 @@ class DetailsPanel(QFrame):
         self.setProperty("role", "panel")
         self._views, history = workspace.pruned_views, workspace.pruner.history
         self._changes: list[Change] = []
-        self.hand, self._listing, self._is_listing = (
-            HandPage(workspace),
-            ListModel(numbers_from=3),
-            False,
-        )
+        self.hand = HandPage(workspace)
+        self._listing = ListModel(numbers_from=3)
+        self._is_listing = False
         self.changes = table_view(self._listing, "Changed rules")
         self.changes.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         stretch_column(self.changes, 0, most=130)
-        self.tabs, self._pages = (
-            named(QTabBar(expanding=False, usesScrollButtons=False), "Details"),
-            QStackedWidget(),
-        )
+        self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Details")
+        self._pages = QStackedWidget()
         for title, page in (("By hand", self.hand), ("Changed rules", self.changes)):
             self.tabs.addTab(title)
             self._pages.addWidget(page)

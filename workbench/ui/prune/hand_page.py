@@ -21,11 +21,9 @@ class HandPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "small")
-        self._workspace, self._pruner, self._views = (
-            workspace,
-            workspace.pruner,
-            workspace.pruned_views,
-        )
+        self._workspace = workspace
+        self._pruner = workspace.pruner
+        self._views = workspace.pruned_views
         pruner = self._pruner
         self.rule, self.counts = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.status = label(wrap=True)

@@ -31,7 +31,8 @@ class SilhouetteStrip(QWidget):
 
     @property
     def shape(self) -> Silhouette:
-        tree, size = self._view.model.tree, self.size() * self.devicePixelRatio()
+        tree = self._view.model.tree
+        size = self.size() * self.devicePixelRatio()
         if not self._shape or self._shape.tree is not tree or self._shape.size != size:
             self._shape = Silhouette(tree, size)
         return self._shape

@@ -40,12 +40,10 @@ class SplitDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Split")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs, self._pruner, self._node, self._site = (
-            workspace.jobs,
-            workspace.pruner,
-            node,
-            site,
-        )
+        self._jobs = workspace.jobs
+        self._pruner = workspace.pruner
+        self._node = node
+        self._site = site
         assert self._pruner.bench
         self._model = self._pruner.bench.shaping.full
         self._best = {each.column: each for each in site.candidates}
@@ -59,7 +57,8 @@ class SplitDialog(QDialog):
         ]
         listing.show(headings, [self._cells(each) for each in self._order])
         self.prompt, self.preview = label(wrap=True), label(role="muted", wrap=True)
-        self.value, self.levels = named(QLineEdit(), "Value"), TickList("Levels")
+        self.value = named(QLineEdit(), "Value")
+        self.levels = TickList("Levels")
         self._levels: dict[int, float] = {}
         self.best_button = button("Use the learner’s split", self._use_best)
         self.split_button = button("Split", self._use_own, "primary")
@@ -110,11 +109,10 @@ class SplitDialog(QDialog):
         return best is not None and len(best.stump.children(0)) > 2
 
     def _show_column(self) -> None:
-        predictor, best = self._model.predictors[self._column], self._best.get(self._column)
-        first, name = (
-            child_conditions(best.stump, 0)[0] if best else None,
-            quoted(shortened(predictor.name, 60)),
-        )
+        predictor = self._model.predictors[self._column]
+        best = self._best.get(self._column)
+        first = child_conditions(best.stump, 0)[0] if best else None
+        name = quoted(shortened(predictor.name, 60))
         has_levels = predictor.kind is Kind.NOMINAL
         self.value.setVisible(not has_levels)
         self.levels.setVisible(has_levels)
@@ -157,7 +155,9 @@ class SplitDialog(QDialog):
         self.split_button.setEnabled(False)
         self._jobs.cancel(self)
         try:
-            make, site, model = self._maker(), self._site, self._model
+            make = self._maker()
+            site = self._site
+            model = self._model
         except InputError as error:
             self._say(str(error), is_fault=True)
             return

@@ -27,25 +27,21 @@ class PruneTab(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._pruner, self._views = (
-            workspace,
-            workspace.pruner,
-            workspace.pruned_views,
-        )
-        self.controls, self.headline, self.stale = (
-            Controls(workspace),
-            label(wrap=True),
-            Banner(closable=False),
-        )
+        self._workspace = workspace
+        self._pruner = workspace.pruner
+        self._views = workspace.pruned_views
+        self.controls = Controls(workspace)
+        self.headline = label(wrap=True)
+        self.stale = Banner(closable=False)
         self.before, self.after = Side("Before"), Side("After")
-        self.curve_panel, self.details = CurvePanel(workspace), DetailsPanel(workspace)
+        self.curve_panel = CurvePanel(workspace)
+        self.details = DetailsPanel(workspace)
         self.keep_button = button("Keep", self._keep, "primary")
         self.export_button = button("Export image…", self.export)
-        self.waiting, self.begin_button = (
-            label(role="muted", wrap=True),
-            button("Grow the full tree", self._pruner.begin),
-        )
-        self.notice, self.refusal = Banner(), RefusalBanner(workspace.jobs)
+        self.waiting = label(role="muted", wrap=True)
+        self.begin_button = button("Grow the full tree", self._pruner.begin)
+        self.notice = Banner()
+        self.refusal = RefusalBanner(workspace.jobs)
         self.lone_leaf = LoneLeafNote(self._pruner)
         self._lay_out()
         self._pruner.noticed.connect(self._tell, Qt.ConnectionType.QueuedConnection)

@@ -73,7 +73,8 @@ class MatrixView(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and self.matrix):
             return super().event(event)
-        cell, text = self.placed.cell_at(event.pos().toPointF()), ""
+        cell = self.placed.cell_at(event.pos().toPointF())
+        text = ""
         if cell and self.matrix.cells[cell]:
             text = f"{_in_words(self.matrix, *cell)}: {amount(self.matrix.cells[cell])}"
         QToolTip.showText(event.globalPos(), tip(text), self)
@@ -88,7 +89,8 @@ class _Slider(QSlider):
     """A click puts the handle there, where Qt's own would step towards it."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        option, style = QStyleOptionSlider(), self.style()
+        option = QStyleOptionSlider()
+        style = self.style()
         self.initStyleOption(option)
         handle = style.subControlRect(
             QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
@@ -109,7 +111,8 @@ class ConfusionCard(QWidget):
         super().__init__()
         self._workspace, self._positive = workspace, ""
         self.name, self.summary = ElidedLabel(role="strong"), ElidedLabel(role="muted")
-        self.view, self.setting = MatrixView(), ElidedLabel()
+        self.view = MatrixView()
+        self.setting = ElidedLabel()
         self.slider = named(_Slider(Qt.Orientation.Horizontal), "Threshold", _SLIDER_HELP)
         self.slider.setRange(1, 99)
         self.reset_button = button("Reset", lambda: self._set_threshold(None), "link")
@@ -133,8 +136,10 @@ class ConfusionCard(QWidget):
         self._threshold.setVisible(len(names) == 2)
         if len(names) == 2:
             positive = scores.judge.rarest if policy.threshold is None else policy.positive
-            self._positive, threshold = names[positive], policy.threshold_for(positive)
-            name, figures = quoted(shortened(self._positive, 30)), scores.per_class.iloc[positive]
+            self._positive = names[positive]
+            threshold = policy.threshold_for(positive)
+            name = quoted(shortened(self._positive, 30))
+            figures = scores.per_class.iloc[positive]
             self.setting.setText(f"Answers {name} from a probability of {percent(threshold)}")
             found, right = (percent(figures[each]) for each in ("recall", "precision"))
             self.summary.setText(
@@ -147,7 +152,8 @@ class ConfusionCard(QWidget):
 
     def picture(self) -> QImage:
         assert self.view.matrix and self.result.model
-        placed, theme = MatrixLayout(self.view.matrix, _PICTURE_ROOM), current_theme()
+        placed = MatrixLayout(self.view.matrix, _PICTURE_ROOM)
+        theme = current_theme()
 
         def paint(painter: QPainter, area: QRectF) -> None:
             painter.translate(area.topLeft())
@@ -204,7 +210,8 @@ class ConfusionPage(ScoresPage):
         plan, results = self.board.comparison.plan, self.scored
         if not plan.dataset.target.classes:
             return
-        names, wanted = [each.name for each in results], self.which.currentData()
+        names = [each.name for each in results]
+        wanted = self.which.currentData()
         offer(self.which, names, wanted if wanted in names else names[-1])
         is_crowded = len(plan.dataset.target.classes) * len(results) > _MOST_COLUMNS_ACROSS
         self.which.setVisible(is_crowded and len(results) > 1)

@@ -82,7 +82,8 @@ class CurvesPage(ScoresPage):
         self.pickers = [combo("Curve") for _ in _FIRST_SHOWN]
         self.cards = [ChartCard(Plot("Curve"), workspace.exporter, each) for each in self.pickers]
         self.errors = [ChartCard(Plot("Errors"), workspace.exporter) for _ in range(2)]
-        self.label, self.remark = combo("Class", "Against all the others."), label(role="muted")
+        self.label = combo("Class", "Against all the others.")
+        self.remark = label(role="muted")
         self._curves: dict[str, Curves] = {}
         for picker, name in zip(self.pickers, _FIRST_SHOWN, strict=True):
             offer(picker, list(_CURVES), name)
@@ -97,7 +98,8 @@ class CurvesPage(ScoresPage):
         return self.named_forecasts
 
     def show_scores(self) -> None:
-        dataset, wanted = self.board.dataset, self.label.currentData()
+        dataset = self.board.dataset
+        wanted = self.label.currentData()
         names = dataset.target.class_names
         named = {each.name: each.scores.forecasts for each in self.scored if each.scores}
         for widget in (*self.cards, self.label, *self.errors):
@@ -117,7 +119,8 @@ class CurvesPage(ScoresPage):
         )
 
     def _show_curves(self, found: dict[str, Curves]) -> None:
-        self._curves, name = found, quoted(shortened(self.label.currentData(), 40))
+        self._curves = found
+        name = quoted(shortened(self.label.currentData(), 40))
         self.remark.setText(
             "For the class" if found else "The tested rows hold none, or nothing else, of"
         )
@@ -125,7 +128,8 @@ class CurvesPage(ScoresPage):
             self.remark.setText("This test understates the curves; use folds. For the class")
         for picker, card in zip(self.pickers, self.cards, strict=True):
             kind = picker.currentData()
-            curve, series = _CURVES[kind], list[Series]()
+            curve = _CURVES[kind]
+            series = list[Series]()
             for result, curves in found.items():
                 colour = self._colours.of(result)
                 reach = curves.promised.max() if kind == "Calibration" else 1
@@ -140,8 +144,10 @@ class CurvesPage(ScoresPage):
             card.caption(card.chart.key, f"{self.board.comparison.caption}. {curve.help}")
 
     def _show_dots(self, found: Mapping[str, Dots]) -> None:
-        comparison, first = self.board.comparison, next(iter(found.values()))
-        name, tested = shortened(comparison.dataset.target.name, 40), comparison.plan.tested
+        comparison = self.board.comparison
+        first = next(iter(found.values()))
+        name = shortened(comparison.dataset.target.name, 40)
+        tested = comparison.plan.tested
         numbers = tested.row_numbers[first.rows]
         is_sample = len(first.rows) < comparison.plan.n_tested
         self.remark.setText(f"{len(first.rows):,} random rows" * is_sample)

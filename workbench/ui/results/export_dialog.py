@@ -127,7 +127,8 @@ class ExportDialog(QDialog):
         self.accept()
 
     def _ask_where(self) -> None:
-        panels, suffix = self._order.panels, self.format.currentData()
+        panels = self._order.panels
+        suffix = self.format.currentData()
         subject = "trees" if len(panels) > 1 else panels[0].name
         name = f"{Path(panels[0].model.source_name).stem} {subject}"
         ask_to_save(

@@ -32,7 +32,8 @@ class HistoryModel(ListModel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(numbers_from=4)
         self._results, self._data = workspace.results, workspace.data
-        self.lines, self._outdated = list[Line](), list[bool]()
+        self.lines = list[Line]()
+        self._outdated = list[bool]()
 
     def refresh(self) -> None:
         self.lines = [(x, result) for x in self._results.history for result in x.comparison.grown]
@@ -71,7 +72,8 @@ class HistoryModel(ListModel):
 def _cells(report: Report, result: Result, data: str) -> list[str]:
     assert result.model
     score = result.scores.headline if result.scores else "not tested"
-    test, leaves = str(report.setup.testing), f"{result.model.n_leaves:,}"
+    test = str(report.setup.testing)
+    leaves = f"{result.model.n_leaves:,}"
     return [
         result.name,
         result.model.source_name,
@@ -147,10 +149,8 @@ class HistoryPage(Page):
         """A new result takes the selection. A name that is being typed is left alone."""
         if self.view.state() == QTableView.State.EditingState:
             return
-        place, known = (
-            max(self.view.currentIndex().row(), 0),
-            {x.begun for _, x in self.model.lines},
-        )
+        place = max(self.view.currentIndex().row(), 0)
+        known = {x.begun for _, x in self.model.lines}
         self.model.refresh()
         fresh = (at for at, (_, result) in enumerate(self.model.lines) if result.begun not in known)
         self.view.selectRow(min(next(fresh, place), self.model.n_rows - 1))

@@ -27,7 +27,8 @@ class LearningPage(ScoresPage):
         self._colours = colours
         self.card = ChartCard(Plot("Learning curve"), workspace.exporter)
         self.stages: dict[str, list[Stage]] = {}
-        self._is_finished, self.method = False, label(role="muted", wrap=True)
+        self._is_finished = False
+        self.method = label(role="muted", wrap=True)
         self.again_button = button("Stopped early. Trace again", self.show_scores, "link")
         side = column(label(_READING, wrap=True), self.method, self.again_button, None, gap=14)
         both = row(self.card, side, gap=24)
@@ -43,7 +44,8 @@ class LearningPage(ScoresPage):
 
     def show_scores(self) -> None:
         results, judge = self.relearners, self.board.comparison.plan.dataset
-        self.stages, self._is_finished = {each.name: [] for each in results}, False
+        self.stages = {each.name: [] for each in results}
+        self._is_finished = False
 
         def work(progress: Progress) -> Iterator[tuple[str, Stage] | None]:
             for place, result in enumerate(results):
@@ -65,9 +67,11 @@ class LearningPage(ScoresPage):
             self._draw()
 
     def _draw(self) -> None:
-        comparison, series = self.board.comparison, list[Series]()
+        comparison = self.board.comparison
+        series = list[Series]()
         for name, stages in self.stages.items():
-            sizes, colour = [each.n_rows for each in stages], self._colours.of(name)
+            sizes = [each.n_rows for each in stages]
+            colour = self._colours.of(name)
             series += [
                 Series(name, sizes, [each.held_out for each in stages], colour, Mark.JOINED_DOTS),
                 Series(

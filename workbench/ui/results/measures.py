@@ -59,7 +59,8 @@ class MeasuresPage(ScoresPage):
             self._tables = tables
             targets = comparison.baseline.per_target.values()
             every = [each for scores in targets for each in narrow_measures_for(scores.lead)]
-            self._models[0].help, measures = [each.help for each in every], dict.fromkeys(every)
+            self._models[0].help = [each.help for each in every]
+            measures = dict.fromkeys(every)
             self.meanings.setText("\n\n".join(f"{each.label}: {each.help}" for each in measures))
             self.meanings.setVisible(len(tables) == 1)
             self.by_class.setVisible(len(tables) > 1)

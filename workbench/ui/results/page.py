@@ -87,7 +87,8 @@ class PageTabs(QFrame):
     def __init__(self, name: str, *pages: Page) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.pages, self._stack = pages, QStackedWidget()
+        self.pages = pages
+        self._stack = QStackedWidget()
         self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), name)
         self.top = row(self.tabs, None, *(page.tools for page in pages), gap=0)
         for page in pages:

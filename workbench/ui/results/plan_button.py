@@ -49,7 +49,8 @@ class PlanButton(QPushButton):
         ask_for_table(self.window(), "Rows that the trees will not see", folder, use)
 
     def _refresh(self) -> None:
-        testing, menu = PlanOptions(**self._lineup.testing.changed()), self.choices
+        testing = PlanOptions(**self._lineup.testing.changed())
+        menu = self.choices
         is_crowded = len(self._lineup.entries) > len(CLASSICS)
         words = (
             str(testing).replace("-fold cross-validation", " folds") if is_crowded else str(testing)

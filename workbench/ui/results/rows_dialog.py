@@ -75,7 +75,8 @@ class RowsDialog(QDialog):
         self.setWindowTitle(counted(len(listing.rows), "row"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._workspace, self._rows, self._run = workspace, listing.rows, workspace.board.run
-        dataset, self.model = listing.dataset, FrameModel()
+        dataset = listing.dataset
+        self.model = FrameModel()
         self._dataset = dataset
         columns: dict[str, Series] = {str(name): each for name, each in listing.frame.items()}
         numbers = dataset.table.row_numbers[dataset.positions[listing.rows]]

@@ -64,7 +64,9 @@ class ScoreDialog(QDialog):
         self.reading_button = button(
             "How to read…", self._ask_how_to_read, help="The sheet, the decimal mark and so on."
         )
-        self.banner, self.pickers, self.outcome = Banner(closable=False), Pickers(), Outcome()
+        self.banner = Banner(closable=False)
+        self.pickers = Pickers()
+        self.outcome = Outcome()
         self.placeholder = label(role="muted", wrap=True)
         self.next_button = button("", self._go_on, "primary")
         self.activity = ElidedLabel(role="muted")
@@ -156,7 +158,8 @@ class ScoreDialog(QDialog):
             self.bar.setValue(round(job.fraction * _STEPS))
         for part in (self.bar, self.activity, self.cancel_button):
             part.setVisible(is_busy)
-        has_ended, self._was_busy = self._was_busy and not is_busy, is_busy
+        has_ended = self._was_busy and not is_busy
+        self._was_busy = is_busy
         if has_ended:
             self._refresh()
 
@@ -179,7 +182,8 @@ class ScoreDialog(QDialog):
 
     def _ask_how_to_read(self) -> None:
         scorer, path = self.scorer, self._source
-        popup, form = Popup(self), OptionForm(scorer.reading, inapplicable_overrides(path))
+        popup = Popup(self)
+        form = OptionForm(scorer.reading, inapplicable_overrides(path))
         form.suggest("sheet", scorer.file.table.sheets if scorer.file else ())
         popup.fill("How to read the file", "What is left automatic is worked out.", form, [])
         form.changed.connect(lambda reading: scorer.open(path, reading))
@@ -188,7 +192,8 @@ class ScoreDialog(QDialog):
     def _ask_where(self) -> None:
         path = self._source
         first = ".csv" if path.suffix.lower() in (".csv", ".tsv", ".txt") else ".xlsx"
-        formats, name = {first: _FORMATS[first]} | _FORMATS, f"{path.stem} scored"
+        formats = {first: _FORMATS[first]} | _FORMATS
+        name = f"{path.stem} scored"
         ask_to_save(self, "Save the scored rows", path.parent, name, formats, self.scorer.save)
 
     @property

@@ -43,7 +43,8 @@ class Outcome(QWidget):
         self.headline, self.notes = label(role="heading", wrap=True), label(wrap=True)
         self.notes.setTextFormat(Qt.TextFormat.RichText)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._figures, self._rows = ListModel(numbers_from=1), _Rows()
+        self._figures = ListModel(numbers_from=1)
+        self._rows = _Rows()
         self.scores = table_view(self._figures, "Scores")
         self.preview = table_view(self._rows, "Scored rows")
         self.preview.verticalHeader().show()
@@ -54,7 +55,8 @@ class Outcome(QWidget):
         words = scrolling(column(self.headline, self.notes, None, margins=PADDING, gap=6))
         self._scores_panel = framed(column(self.scores, margins=(4, 4, 4, 4)))
         self._scores_panel.setFixedWidth(270)
-        self._top, summary = QWidget(), framed(column(words))
+        self._top = QWidget()
+        summary = framed(column(words))
         self._top.setLayout(row(summary, self._scores_panel, grow=summary))
         hint = ElidedLabel("In the saved file, the added columns come last.", "muted")
         bar = row(
@@ -107,7 +109,9 @@ class _Rows(TextModel):
 
     def show(self, scored: Scored | None, *, only_flagged: bool) -> None:
         self.beginResetModel()
-        self.headings, self._columns, self._positions = [], [], ()
+        self.headings = []
+        self._columns = []
+        self._positions = ()
         if scored:
             first, *rest = scored.sheet.columns
             *answers, flag = scored.summary.added

@@ -36,7 +36,8 @@ class Pickers(QWidget):
         self.boxes: dict[str, QComboBox] = {}
         self._captions: dict[str, ElidedLabel] = {}
         self._shown: tuple[Sequence[str], Sequence[str]] | None = None
-        self._list, self._note = column(gap=0), label(role="muted", wrap=True)
+        self._list = column(gap=0)
+        self._note = label(role="muted", wrap=True)
         heading = label("Columns that the model needs", "strong")
         page = scrolling(column(heading, self._note, self._list, None, margins=PADDING, gap=4))
         self.setLayout(column(framed(column(page))))

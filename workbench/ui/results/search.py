@@ -30,7 +30,8 @@ class SearchPage(Page):
         self.search: Search | None = None
         self.picked: Attempt | None = None
         self._searched: object = None
-        self.which, self.method = combo("Learner"), label(_METHOD, "muted", wrap=True)
+        self.which = combo("Learner")
+        self.method = label(_METHOD, "muted", wrap=True)
         self.start_button = button("Search", self.start, "primary")
         self.outcome, self.choice = label(role="strong", wrap=True), label(wrap=True)
         self.use_button = button(
@@ -73,7 +74,8 @@ class SearchPage(Page):
         self._results.add(Tuned(self._base))
 
     def refresh(self) -> None:
-        names, chosen = list(self._bases), self.which.currentData()
+        names = list(self._bases)
+        chosen = self.which.currentData()
         usual = (self._lineup.names or names)[-1]
         offer(self.which, names, chosen if chosen in names else usual)
         goal, result = self.board.dataset.goal, self._result
@@ -125,7 +127,8 @@ class SearchPage(Page):
         )
 
     def _show(self, search: Search | None) -> None:
-        self.search, self.picked = search, search.chosen if search else None
+        self.search = search
+        self.picked = search.chosen if search else None
         self._draw()
 
     def _pick(self, series: Series, index: int) -> None:
@@ -146,7 +149,8 @@ class SearchPage(Page):
             widget.setVisible(search is not None)
         if not (search and picked):
             return
-        attempts, is_choice = search.attempts, picked is search.chosen
+        attempts = search.attempts
+        is_choice = picked is search.chosen
         opening = "It chose" if is_choice else "You picked"
         self.choice.setText(f"{opening} {_words(picked)}. Click a dot to pick another.")
         sizes, scores = [x.n_leaves for x in attempts], [x.scores.leading for x in attempts]

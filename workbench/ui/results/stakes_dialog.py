@@ -99,10 +99,8 @@ class StakesDialog(QDialog):
         self._workspace, prepared = workspace, workspace.data.current
         assert prepared
         target = Target(prepared.question.target, Task.CLASSIFY, tuple(prepared.class_names))
-        self.model, self.problem = (
-            StakesModel(target, workspace.lineup.stakes),
-            label(role="danger", wrap=True),
-        )
+        self.model = StakesModel(target, workspace.lineup.stakes)
+        self.problem = label(role="danger", wrap=True)
         self.reading = ElidedLabel(role="muted")
         self.view = table_view(self.model, "Costs and weights")
         self.view.setProperty("role", "cells")
@@ -146,9 +144,11 @@ class StakesDialog(QDialog):
 
     def _checked(self) -> Stakes | None:
         try:
-            stakes, problem = self.model.stakes(), ""
+            stakes = self.model.stakes()
+            problem = ""
         except InputError as error:
-            stakes, problem = None, str(error)
+            stakes = None
+            problem = str(error)
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.reading.setVisible(not problem)

@@ -74,7 +74,8 @@ class Uses:
         return report, result, result.model
 
     def _ask_for_model(self) -> None:
-        folder, filters = self._workspace.preferences.last_folder, [f"Models (*{MODEL_SUFFIX})"]
+        folder = self._workspace.preferences.last_folder
+        filters = [f"Models (*{MODEL_SUFFIX})"]
         ask_for_file(self._parent.window(), "Open a model", folder, filters, self.open_model)
 
     def _score(self, name: str | None) -> None:
@@ -96,10 +97,8 @@ class Uses:
 
     def _save_code(self, name: str, suffix: str) -> None:
         report, _, model = self._named(name)
-        table, formats = (
-            report.setup.prepared.table,
-            {suffix: CODE_FORMATS[suffix].split(" ", 1)[-1]},
-        )
+        table = report.setup.prepared.table
+        formats = {suffix: CODE_FORMATS[suffix].split(" ", 1)[-1]}
         self._save(
             f"Save as {CODE_FORMATS[suffix]}",
             name,

@@ -50,7 +50,8 @@ class BarChart(Chart):
         self.draw()
 
     def draw(self) -> None:
-        places, lengths = np.arange(len(self.names)), np.array(list(self.layers.values()), float)
+        places = np.arange(len(self.names))
+        lengths = np.array(list(self.layers.values()), float)
         spread = np.zeros(len(places)) if self._spread is None else self._spread
         self.plot.clear()
         self.plot.invertY(True)

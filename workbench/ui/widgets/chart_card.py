@@ -21,7 +21,8 @@ class ChartCard(QWidget, Generic[Shown]):
         super().__init__()
         self.setProperty("role", "small")
         self.chart, self.note = chart, ""
-        self.heading, self.legend = ElidedLabel(role="strong"), LegendStrip(most_lines=2)
+        self.heading = ElidedLabel(role="strong")
+        self.legend = LegendStrip(most_lines=2)
         self.save_button = image_button(exporter, self.picture, lambda: chart.title)
         top = row(picker, None) if picker else row(self.heading, grow=self.heading)
         top.addWidget(self.save_button)

@@ -42,17 +42,17 @@ class FrameModel(TextModel):
         )
         if not keeps_place:
             self.beginResetModel()
-        self._columns, self.positions, self._numbers, self._timed = (
-            columns,
-            positions,
-            numbers,
-            timed,
-        )
-        self.names, self.kinds = list(columns), kinds
+        self._columns = columns
+        self.positions = positions
+        self._numbers = numbers
+        self._timed = timed
+        self.names = list(columns)
+        self.kinds = kinds
         self.headings = [
             (n, f"{n} ({KIND_WORDS[k]})") for n, k in zip(self.names, self.kinds, strict=True)
         ]
-        self.n_rows, self._writers = len(positions), {}
+        self.n_rows = len(positions)
+        self._writers = {}
         if keeps_place:
             self.dataChanged.emit(
                 self.index(0, 0), self.index(self.n_rows - 1, len(self.names) - 1)

@@ -20,7 +20,8 @@ def image_button(
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def ask_where() -> None:
-        folder, image = exporter.last_path.parent, picture()
+        folder = exporter.last_path.parent
+        image = picture()
         formats = {".png": "PNG image"}
         ask_to_save(
             made.window(),

@@ -196,7 +196,8 @@ def framed(layout: QLayout, role: str = "panel") -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    page, made = QWidget(), QScrollArea(widgetResizable=True)
+    page = QWidget()
+    made = QScrollArea(widgetResizable=True)
     page.setLayout(layout)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

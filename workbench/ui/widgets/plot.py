@@ -100,18 +100,17 @@ class Plot(Chart):
                 self.plot.addItem(item)
         for side, axis, scale in (("bottom", "x", self.across), ("left", "y", self.up)):
             shown = self.set_axis(side, scale.kind, scale.labels, scale.name)
-            shown.is_share, shown.is_log, shown.is_whole = (
-                scale.is_share,
-                scale.is_log,
-                scale.is_whole,
-            )
+            shown.is_share = scale.is_share
+            shown.is_log = scale.is_log
+            shown.is_whole = scale.is_whole
             if scale.span:
                 self.plot.setRange(**{f"{axis}Range": scale.placed(scale.span)}, padding=0.02)
             else:
                 self.plot.enableAutoRange(axis)
 
     def nearest(self, at: QPointF) -> tuple[Series, int] | None:
-        (wide, high), best = self.plot.viewPixelSize(), None
+        wide, high = self.plot.viewPixelSize()
+        best = None
         least = float(_HOVER_PIXELS)
         for series in (each for each in self.series if each.colour is not None):
             x, y = self.across.placed(series.across), self.up.placed(series.up)
@@ -119,7 +118,8 @@ class Plot(Chart):
                 np.hypot((x - at.x()) / wide, (y - at.y()) / high), nan=np.inf
             )
             if len(distances) and distances.min() < least:
-                least, best = distances.min(), (series, int(distances.argmin()))
+                least = distances.min()
+                best = (series, int(distances.argmin()))
         return best
 
     def describe(self, at: QPointF) -> str:
@@ -133,11 +133,14 @@ class Plot(Chart):
         return "\n".join([series.about(index) if series.about else series.name, *lines])
 
     def _items(self, series: Series) -> list[Any]:
-        is_reference, mark = series.colour is None, series.mark
+        is_reference = series.colour is None
+        mark = series.mark
         colour = (
             QColor(current_theme().faint) if series.colour is None else series_colour(series.colour)
         )
-        x, y, items = self.across.placed(series.across), self.up.placed(series.up), []
+        x = self.across.placed(series.across)
+        y = self.up.placed(series.up)
+        items = []
         if series.band is not None:
             edges = (pg.PlotCurveItem(x, edge) for edge in series.band)
             items.append(pg.FillBetweenItem(*edges, brush=_faded(colour, 0.16)))

@@ -12,7 +12,8 @@ class Switch(QFrame):
     def __init__(self, *names: str) -> None:
         super().__init__()
         self.setProperty("role", "switch")
-        self.buttons, self._group = [button(name) for name in names], QButtonGroup(self)
+        self.buttons = [button(name) for name in names]
+        self._group = QButtonGroup(self)
         for index, each in enumerate(self.buttons):
             each.setCheckable(True)
             self._group.addButton(each, index)

@@ -95,7 +95,10 @@ class ListModel(TextModel):
         bold: Sequence[bool] = (),
     ) -> None:
         self.beginResetModel()
-        self.headings, self._cells, self.n_rows, self._bold = headings, cells, len(cells), bold
+        self.headings = headings
+        self._cells = cells
+        self.n_rows = len(cells)
+        self._bold = bold
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
@@ -141,7 +144,8 @@ def table_view(model: TextModel, name: str) -> QTableView:
 
 def fit_columns(view: QTableView, least: int = 0, most: int = 1000) -> None:
     """From the first few rows, and for the first few columns: Qt's own way reads them all."""
-    model, metrics = view.model(), view.fontMetrics()
+    model = view.model()
+    metrics = view.fontMetrics()
     assert isinstance(model, TextModel)
     for column, (heading, _) in enumerate(model.headings[:_COLUMNS_FITTED]):
         cells = (model.text(row, column) for row in range(min(model.n_rows, _ROWS_FITTED)))

@@ -18,10 +18,8 @@ class DisagreementsPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.segments: list[Segment] = []
-        self.model, self._nothing = (
-            ListModel(numbers_from=1),
-            label("It takes two tested trees or more.", "muted"),
-        )
+        self.model = ListModel(numbers_from=1)
+        self._nothing = label("It takes two tested trees or more.", "muted")
         self._nothing.setContentsMargins(10, 0, 0, 0)
         self.view = table_view(self.model, "Disagreements")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)

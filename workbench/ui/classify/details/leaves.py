@@ -23,7 +23,8 @@ class LeavesModel(TextModel):
 
     def show(self, leaves: Leaves) -> None:
         self.beginResetModel()
-        self.leaves, self.n_rows = leaves, len(leaves.nodes)
+        self.leaves = leaves
+        self.n_rows = len(leaves.nodes)
         self.headings = (
             ("Rule", "What is true of the leaf’s rows."),
             (
@@ -64,7 +65,8 @@ class LeavesPage(OneTreePage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.model, self.label = LeavesModel(), combo("Class", "The class whose rate is listed.")
+        self.model = LeavesModel()
+        self.label = combo("Class", "The class whose rate is listed.")
         self.label.setMaximumWidth(136)
         self.view = table_view(self.model, "Leaves")
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -79,7 +81,8 @@ class LeavesPage(OneTreePage):
 
     def refresh(self) -> None:
         model = self.tree_view.model
-        names, label = model.target.class_names, class_of_interest(model, self.label.currentData())
+        names = model.target.class_names
+        label = class_of_interest(model, self.label.currentData())
         offer(self.label, names, names[label] if names else None)
         self.label.setVisible(bool(names))
         self.board.ask(self, lambda _: Leaves.of(model, label), self._show)

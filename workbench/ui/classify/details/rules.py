@@ -45,5 +45,6 @@ class RulesPage(OneTreePage):
         self.board.ask(self, lambda _: write(model, _MOST_SHOWN), self.text.setPlainText)
 
     def _copy(self) -> None:
-        model, write = self.tree_view.model, _FORMS[self.form.currentData()]
+        model = self.tree_view.model
+        write = _FORMS[self.form.currentData()]
         self.workspace.exporter.copy_text(lambda: write(model, None))

@@ -39,7 +39,8 @@ class WhatIfPage(Page):
         self._highlights = workspace.highlights
         self.fields: dict[int, QComboBox | QLineEdit] = {}
         self._is_editing, self._run = False, self.board.run
-        self.answer, self._grid = label(wrap=True), QGridLayout()
+        self.answer = label(wrap=True)
+        self._grid = QGridLayout()
         self._grid.setVerticalSpacing(4)
         self.row_field = named(
             QLineEdit(placeholderText="Row number"), "Row number", "Fills in a row of the table."
@@ -56,10 +57,8 @@ class WhatIfPage(Page):
         """The columns that the trees ask about, the most important first."""
         empty(self._grid)
         self._run = self.board.run
-        predictors, used = (
-            self.board.dataset.predictors,
-            [v.model.importances for v in self.board.views.values()],
-        )
+        predictors = self.board.dataset.predictors
+        used = [v.model.importances for v in self.board.views.values()]
         asked = {
             int(each)
             for view in self.board.views.values()

@@ -24,13 +24,12 @@ def stacked_bars(
     near: Floats, far: Floats, base: Floats, lengths: Floats, *, sideways: bool = False
 ) -> list[Any]:
     """An item for each class, from (bar, class) `lengths`."""
-    items, shades = [], colours(lengths.shape[1] - 1)
+    items = []
+    shades = colours(lengths.shape[1] - 1)
     ends = base[:, None] + lengths.cumsum(axis=1)
     for layer, colour in enumerate(shades):
-        start, end = (
-            ends[:, layer] - lengths[:, layer],
-            ends[:, layer if layer + 1 < len(shades) else -1],
-        )
+        start = ends[:, layer] - lengths[:, layer]
+        end = ends[:, layer if layer + 1 < len(shades) else -1]
         sides = (start, end, near, far) if sideways else (near, far, start, end)
         x0, x1, y0, y1 = (side[end > start + 1e-9] for side in sides)
         if len(x0):

@@ -45,10 +45,8 @@ class Histogram(Chart):
             lengths *= 100 / np.maximum(lengths.sum(axis=1, keepdims=True), 1)
         for item in stacked_bars(near, far, np.zeros(len(near)), lengths, sideways=sideways):
             self.plot.addItem(item)
-        spread, counts = (
-            (shown.edges[0], shown.edges[-1]),
-            (0, 1.04 * lengths.sum(axis=1).max()),
-        )
+        spread = (shown.edges[0], shown.edges[-1])
+        counts = (0, 1.04 * lengths.sum(axis=1).max())
         across, up = (counts, spread) if sideways else (spread, counts)
         self.plot.setRange(xRange=across, yRange=up, padding=0)
 

@@ -40,7 +40,8 @@ class Multiples(Chart):
         self._across = max(self.width() // _CELL_WIDTH, 1)
         down = math.ceil(len(self.shown) / self._across)
         self.setFixedHeight(max(down * _CELL_HEIGHT + 6, 110))
-        style, parts = font(11, bold=True), []
+        style = font(11, bold=True)
+        parts = []
         for cell, (name, shown) in enumerate(self.shown.items()):
             line, left = divmod(cell, self._across)
             text = QFontMetrics(style).elidedText(

@@ -43,12 +43,12 @@ class ChartPanel(QFrame):
         self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Charts")
         for name in ("Column", "All columns", "Scatter"):
             self.tabs.addTab(name)
-        self.histogram, self.multiples, self.scatter = Histogram(), Multiples(), ScatterPlot()
-        self.name, self.facts, self.statistics = (
-            ElidedLabel(role="heading"),
-            ElidedLabel(role="muted"),
-            label(wrap=True),
-        )
+        self.histogram = Histogram()
+        self.multiples = Multiples()
+        self.scatter = ScatterPlot()
+        self.name = ElidedLabel(role="heading")
+        self.facts = ElidedLabel(role="muted")
+        self.statistics = label(wrap=True)
         self.page, self.across, self.up = combo("Columns shown"), combo("Across"), combo("Up")
         self.shares = named(
             QCheckBox("Shares"),
@@ -119,7 +119,8 @@ class ChartPanel(QFrame):
         self.setLayout(column(top, self._pages, margins=(6, 2, 6, 6), gap=6, grow=self._pages))
 
     def _offer_axes(self, prepared: Prepared) -> None:
-        names, predictors = list(prepared.table.columns), set(prepared.question.predictors)
+        names = list(prepared.table.columns)
+        predictors = set(prepared.question.predictors)
         used = [each for each in prepared.profiles if each.name in predictors]
         likely = sorted(
             used, key=lambda each: (each.kind is not Kind.NUMERIC, -min(each.distinct, 50))
@@ -151,7 +152,8 @@ class ChartPanel(QFrame):
             explorer.scatter(self.across.currentData(), self.up.currentData(), self._show_scatter)
 
     def _show_one(self, found: dict[str, Distribution]) -> None:
-        prepared, ((name, shown),) = self._workspace.data.current, found.items()
+        prepared = self._workspace.data.current
+        ((name, shown),) = found.items()
         assert prepared
         profile = next(each for each in prepared.profiles if each.name == name)
         share = percent(profile.missing / len(prepared.table.frame)) if profile.missing else "none"

@@ -21,16 +21,16 @@ class ScatterPlot(Chart):
         self._prepared: Prepared | None = None
 
     def show_scatter(self, shown: Scatter, prepared: Prepared) -> None:
-        self.title, self.shown, self._prepared = (
-            f"{shown.up.name} by {shown.across.name}",
-            shown,
-            prepared,
-        )
+        self.title = f"{shown.up.name} by {shown.across.name}"
+        self.shown = shown
+        self._prepared = prepared
         self.draw()
 
     def draw(self) -> None:
         assert self.shown and self._prepared
-        across, up, is_crowded = self.shown.across, self.shown.up, len(self.shown.rows) > 1500
+        across = self.shown.across
+        up = self.shown.up
+        is_crowded = len(self.shown.rows) > 1500
         self.plot.clear()
         self.plot.invertY(bool(up.labels))
         for side, axis in (("bottom", across), ("left", up)):
@@ -49,11 +49,14 @@ class ScatterPlot(Chart):
 
     def describe(self, at: QPointF) -> str:
         assert self.shown and self._prepared
-        across, up, (wide, high) = self.shown.across, self.shown.up, self.plot.viewPixelSize()
+        across = self.shown.across
+        up = self.shown.up
+        wide, high = self.plot.viewPixelSize()
         distances = np.hypot((across.places - at.x()) / wide, (up.places - at.y()) / high)
         if not len(distances) or distances.min() > _HOVER_PIXELS:
             return ""
-        row, columns = int(self.shown.rows[distances.argmin()]), self._prepared.table.columns
+        row = int(self.shown.rows[distances.argmin()])
+        columns = self._prepared.table.columns
         names = dict.fromkeys((across.name, up.name, self._prepared.question.target))
         cells = [f"{name}: {cell_writer(columns[name])(row) or 'missing'}" for name in names]
         return "\n".join([f"Row {self._prepared.table.row_numbers[row] + 1:,}", *cells])
