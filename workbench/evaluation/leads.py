@@ -19,6 +19,10 @@ class Lead(StrEnum):
     COST = "cost"
     RMSE = "rmse"
 
+    @property
+    def is_share(self) -> bool:
+        return self in (Lead.ACCURACY, Lead.BALANCED)
+
 
 _FOR_RARE_CLASSES = {
     Lead.AUC: "AUC, which shows how well they rank the rows",

@@ -41,7 +41,7 @@ def _price_of_reading(comparison: Comparison) -> Iterator[str]:
         return
     gap = one[1].loss - many[1].loss
     lead = one[1].lead
-    if lead in (Lead.ACCURACY, Lead.BALANCED):
+    if lead.is_share:
         amount = f"{100 * gap:.1f} points"
     else:
         amount = f"{rounded(gap, beside=one[1].leading)} in {_UNITS[lead]}"

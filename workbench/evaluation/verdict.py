@@ -114,8 +114,7 @@ def _baseline(comparison: Comparison) -> str:
     baseline = comparison.baseline
     if baseline.lead is Lead.AUC:
         return "guessing (0.50)"
-    is_share = baseline.lead in (Lead.ACCURACY, Lead.BALANCED)
-    figure = percent(baseline.leading, 1) if is_share else baseline.headline
+    figure = percent(baseline.leading, 1) if baseline.lead.is_share else baseline.headline
     return f"always answering {comparison.baseline_answer} ({figure.removeprefix('cost ')})"
 
 

@@ -5,7 +5,6 @@ from workbench.evaluation.importance import MOST_COLUMNS, SHUFFLES, Permutations
 from workbench.evaluation.measures import MEASURES
 from workbench.state.workspace import Workspace
 from workbench.ui.ensemble.page import EnsemblePage
-from workbench.ui.results.lead_scale import is_share
 from workbench.ui.widgets.bar_chart import BarChart
 from workbench.ui.widgets.chart_card import ChartCard
 from workbench.ui.widgets.parts import button, row
@@ -51,7 +50,7 @@ class ImportancePage(EnsemblePage):
         measure = MEASURES[lead]
         label = measure.label if measure.label.isupper() else measure.label.lower()
         name = f"{'Rise' if measure.is_loss else 'Drop'} in {label}"
-        scale = Scale(f"{name}, ± one standard deviation", is_share=is_share(lead))
+        scale = Scale(f"{name}, ± one standard deviation", is_share=lead.is_share)
         title = f"By shuffling, among {counted(found.n_rows, 'held-out row')}"
         self.shuffled.chart.show_bars(
             title,
