@@ -307,6 +307,14 @@ def predictions_in(path):
     return [[row[at] for at in places] for row in rows]
 
 
+def as_shown(path):
+    """Until it is recalculated, the label “#N/A” is kept as the error that reads the same."""
+    with zipfile.ZipFile(path) as archive:
+        sheet = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml"))
+    errors = (each.text for each in sheet.iterfind(".//{*}c[@t='e']/{*}v"))
+    return [[next(errors) if cell == "" else cell for cell in row] for row in predictions_in(path)]
+
+
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """Each case's workbook, saved with no results in it, after LibreOffice has worked them out."""
@@ -331,11 +339,13 @@ def test_the_recalculated_workbook_agrees_with_predict(name, recalculated):
     assert_answers(predictions_in(recalculated[name]), *case(name))
 
 
-@pytest.mark.parametrize("name", ["empty branches", "several targets", "truths as labels"])
+@pytest.mark.parametrize(
+    "name", ["awkward text", "empty branches", "several targets", "truths as labels"]
+)
 def test_a_workbook_shows_its_rows_and_answers_before_recalculation(name, tmp_path):
     (model, rows), path = case(name), tmp_path / "tree.xlsx"
     write_workbook(model, path, as_table(rows))
-    assert_answers(predictions_in(path), model, rows)
+    assert_answers(as_shown(path), model, rows)
     headings, *cells = sheet_rows(path)
     assert headings[: rows.shape[1]] == list(rows.columns)
     last = [label_text(cell).lower() for cell in rows.iloc[:, -1].dropna()]

@@ -15,6 +15,7 @@ from tests.tables import PREDICTORS, fit, random_frame
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
 from workbench.data import steps
+from workbench.export.scored import columns as scored_columns
 from workbench.export.scored import score_file
 from workbench.export.scored.columns import flag_column
 
@@ -291,11 +292,16 @@ def test_several_targets_each_get_their_columns_and_scores():
     assert list(summary.scores) == ["z"]
 
 
-def test_a_blended_row_gets_its_heaviest_leaf():
+def test_a_blended_row_gets_its_heaviest_leaf_and_each_rule_is_written_once(monkeypatch):
     model = trained("x,y\n" + "1,a\n" * 3 + "2,b\n" * 7, learner=wb.C45())
+    asked, rules_of = [], scored_columns.rules_of
+    monkeypatch.setattr(
+        scored_columns, "rules_of", lambda x, nodes: asked.extend(nodes) or rules_of(x, nodes)
+    )
     out, _ = scored(model, "x,id\n" + "1,k\n,k\n2,k\n" * 20)
     assert out["rule"][:3] == ["x ≤ 1", "x > 1 (blended; the heaviest leaf)", "x > 1"]
     assert float(out["probability of b"][1]) == pytest.approx(0.7)
+    assert len(asked) == 2
 
 
 def test_a_single_leaf_needs_no_column():
