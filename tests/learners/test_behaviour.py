@@ -12,7 +12,7 @@ import workbench as wb
 from tests.tables import PREDICTORS, fit, frames, nodes_of, random_frame
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
-from workbench.learners import growth
+from workbench.learners import buffers, growth
 from workbench.learners.kernels import layout
 from workbench.learners.kernels.cart import grow_cart
 from workbench.trees.routing import arrivals
@@ -97,7 +97,7 @@ def test_threads_change_nothing(learner, gaps, monkeypatch):
 def test_running_out_of_room_changes_nothing(learner, monkeypatch):
     frame = random_frame(5, 600, gaps=0.2)
     roomy = shape(fit(learner, frame))
-    monkeypatch.setattr(growth, "_FIRST_TREE_CELLS", 4)
+    monkeypatch.setattr(buffers, "_FIRST_TREE_CELLS", 4)
     assert shape(fit(learner, frame)) == roomy
 
 

@@ -35,7 +35,10 @@ class Votes:
         batch = Batch(dataset.columns, rows)
         names = [shortened(name, 30) for name in model.target.class_names]
         if names and committee.rule is not Rule.SUM:
-            each = [names[int(member.choices(batch)[0])] for member in committee.members]
+            each = [
+                names[int(member.policy.choose(member.answers(batch))[0])]
+                for member in committee.members
+            ]
             counts = Counter(each).most_common()
             parts = [f"{count:,} for {quoted(name)}" for name, count in counts[:_MOST_CLASSES]]
             if rest := sum(count for _, count in counts[_MOST_CLASSES:]):

@@ -238,4 +238,13 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
         rules.setdefault("min_split", max(self.min_split, 2 * self.min_leaf))
         columns = training.dataset.columns
         progress, policy = training.progress, training.policy
-        return Grower(kernel, columns, training.targets, n_classes, rules, progress, policy)
+        return Grower(
+            kernel,
+            columns,
+            training.targets,
+            n_classes,
+            rules,
+            progress,
+            policy,
+            shelf=training.shelf,
+        )

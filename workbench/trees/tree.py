@@ -15,6 +15,7 @@ from workbench.trees.kernels.walks import (
     add_up,
     copy_in_order,
     count_tests,
+    note_gains,
     number_depth_first,
     order_by_level,
     pass_down_least,
@@ -32,14 +33,14 @@ class Tree:
 
     def __post_init__(self) -> None:
         for array in self.arrays:
-            array.flags.writeable = False
+            array.setflags(write=False)
 
     @staticmethod
     def order_below(nodes: Array, root: int = 0) -> NDArray[np.int32]:
         """The nodes that `root` reaches, level by level."""
         order = np.empty(len(nodes), np.int32)
         order[0] = root
-        return order[: order_by_level(_read_only(nodes), order)]
+        return order[: order_by_level(read_only(nodes), order)]
 
     @staticmethod
     def link(nodes: Array, tests: Array, n_entries: Array) -> None:
@@ -57,9 +58,10 @@ class Tree:
     ) -> Tree:
         """The tree of the nodes in `order`, copied out of arrays that may hold much else."""
         order = cls.order_below(loose.nodes) if order is None else order
-        source = TreeArrays(*map(_read_only, loose))
+        source = TreeArrays(*map(read_only, loose))
         n_tests, n_entries = count_tests(source, order)
-        values, class_rows = (np.empty((len(order), loose.values.shape[1])) for _ in range(2))
+        values = np.empty((len(order), loose.values.shape[1]))
+        class_rows = np.empty(values.shape)
         nodes = np.empty(len(order), NODE)
         tests = np.empty(n_tests, TEST)
         entries = np.empty(n_entries, ENTRY)
@@ -158,9 +160,9 @@ class Tree:
     @cached_property
     def gains(self) -> NDArray[np.float64]:
         """By how much each split lowers weight times impurity; 0 for a leaf."""
-        costs = self.nodes["weight"] * self.nodes["impurity"]
-        below = np.bincount(self.nodes["parent"][1:], costs[1:], len(self))
-        return np.asarray(np.maximum(costs - below, 0) * self.is_split)
+        gains = np.empty(len(self))
+        note_gains(self.nodes, gains)
+        return gains
 
     def children(self, node: int) -> range:
         first = int(self.nodes["first_child"][node])
@@ -227,10 +229,12 @@ def _starts(lengths: Array) -> Array:
     return np.asarray(np.cumsum(lengths) - lengths)
 
 
-def _read_only(array: Array) -> Array:
+def read_only(array: Array) -> Array:
     """So that a kernel is compiled for one type."""
+    if (flags := array.flags).c_contiguous and not flags.writeable:
+        return array
     view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 

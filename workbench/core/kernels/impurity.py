@@ -10,11 +10,17 @@ import math
 
 from workbench.core.jit import Array, Kernel, inlined, unsigned
 
-Sums = Array | tuple[float, float]
+Sums = Array | tuple[float, ...]
 
 GINI, ENTROPY, ERROR, SQUARED_ERROR = range(4)
 CRITERIA = {"gini": GINI, "entropy": ENTROPY, "error": ERROR, "squared-error": SQUARED_ERROR}
 CRITERIA["did"] = ENTROPY
+
+
+@inlined
+def greater(first: float, second: float) -> float:
+    """One instruction, which `max` is not. If the first is NaN, it gives the second."""
+    return first if first > second else second
 
 
 @inlined
@@ -28,21 +34,34 @@ def n_log_n(amount: float, known: Array) -> float:
 
 
 @inlined
-def term_of(criterion: int, amount: float, logs: Array) -> float:
-    """What one slot adds towards a purity, by any criterion but error."""
-    return n_log_n(amount, logs) if criterion == ENTROPY else amount * amount
+def with_term(criterion: int, terms: float, amount: float, logs: Array) -> float:
+    """A purity comes from one term for each slot. This takes in a slot that holds `amount`."""
+    if criterion == ERROR:
+        return greater(terms, amount)
+    return terms + (n_log_n(amount, logs) if criterion == ENTROPY else amount * amount)
+
+
+@inlined
+def with_more(criterion: int, terms: float, held: float, amount: float, logs: Array) -> float:
+    """The terms, once a slot that `held` so much has `amount` more."""
+    if criterion == ERROR:
+        return greater(terms, held + amount)
+    return terms + (
+        with_term(criterion, 0.0, held + amount, logs) - with_term(criterion, 0.0, held, logs)
+    )
 
 
 @inlined
 def from_terms(
-    criterion: int, first: float, second: float, part_weight: float, rest_weight: float, logs: Array
-) -> tuple[float, float]:
-    """The purities of a part and of the rest, from the sums of their terms."""
+    criterion: int, terms: float, weight: float, whole_weight: float, logs: Array
+) -> float:
+    """The purity of a part of the whole."""
+    if criterion == ERROR:
+        return terms
     if criterion == ENTROPY:
-        return first - n_log_n(part_weight, logs), second - n_log_n(rest_weight, logs)
+        return terms - n_log_n(weight, logs)
     # An empty side's weight can be a rounding error rather than zero.
-    least = 1e-13 * (part_weight + rest_weight)
-    return first / max(part_weight, least), second / max(rest_weight, least)
+    return terms / greater(weight, 1e-13 * whole_weight)
 
 
 @inlined
@@ -50,16 +69,12 @@ def purities(
     criterion: int, part: Sums, total: Sums, part_weight: float, rest_weight: float, logs: Array
 ) -> tuple[float, float]:
     """The purity of a part and of the rest, from sums per class (or one sum of the target)."""
-    first, second = 0.0, 0.0
-    if criterion == ERROR:
-        for slot in range(len(total)):
-            first = max(first, part[slot])
-            second = max(second, total[slot] - part[slot])
-        return first, second
+    first, second, weight = 0.0, 0.0, part_weight + rest_weight
     for slot in range(len(total)):
-        first += term_of(criterion, part[slot], logs)
-        second += term_of(criterion, total[slot] - part[slot], logs)
-    return from_terms(criterion, first, second, part_weight, rest_weight, logs)
+        first = with_term(criterion, first, part[slot], logs)
+        second = with_term(criterion, second, total[slot] - part[slot], logs)
+    first = from_terms(criterion, first, part_weight, weight, logs)
+    return first, from_terms(criterion, second, rest_weight, weight, logs)
 
 
 @inlined

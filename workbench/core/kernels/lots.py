@@ -1,6 +1,10 @@
 """Random numbers inside a kernel, by SplitMix64."""
 
+import numpy as np
+
 from workbench.core.jit import Record, inlined, unsigned
+
+LOTS = np.dtype([("lots", np.uint64)])
 
 
 @inlined

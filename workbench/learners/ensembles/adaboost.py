@@ -14,10 +14,10 @@ from workbench.learners.ensembles.base import N_TREES, RATE, Assembly, OnBase
 from workbench.learners.ensembles.merit import misses_of
 from workbench.learners.greedy import TreeLearner
 from workbench.learners.growth import Training
+from workbench.learners.kernels.reweighing import reweigh
 from workbench.trees.committee import Rule
 from workbench.trees.members import Batch, Member
 
-_LEAST_WEIGHT = 1e-12  # Of a row, beside a mean of one.
 _NO_ERROR = 1e-14
 _MOST_CLASSES_FOR_STUMPS = 3
 
@@ -26,22 +26,28 @@ class _Boost(Assembly):
     def __init__(self, training: Training, base: TreeLearner, rate: float) -> None:
         super().__init__(training)
         self._base, self._rate = base, rate
-        self._n_classes = len(np.unique(training.targets.classes[training.rows]))
-        self._weights = training.targets.weights[training.rows]
+        self._n_classes = int(
+            np.count_nonzero(np.bincount(training.targets.classes[training.rows]))
+        )
+        weights = np.zeros_like(training.targets.weights)
+        weights[training.rows] = training.targets.weights[training.rows]
+        self._targets = training.targets._replace(weights=weights)
         self._batch = Batch(training.dataset.columns, training.rows)
         self.rule = Rule.VOTE if training.dataset.target.classes else Rule.MEDIAN
 
     def add_rounds(self, count: int, progress: Progress) -> None:
-        training = self.training
-        weights = np.zeros_like(self.training.targets.weights)
-        weights[training.rows] = self._weights
-        targets = training.targets._replace(weights=weights)
-        member = Member(self._base.learn(replace(training, targets=targets, progress=progress)))
-        misses = misses_of(member, training, self._batch)
-        total = self._weights.sum()
-        if self.rule is Rule.MEDIAN:
-            misses /= misses.max() or 1
-        error = float((misses * self._weights).sum() / total)
+        training = replace(
+            self.training, targets=self._targets, progress=progress, shelf=self.shelf
+        )
+        for _ in range(count):
+            if not self.ending:
+                self._add_round(training)
+
+    def _add_round(self, training: Training) -> None:
+        member, are_numbers = Member(self._base.learn(training)), self.rule is Rule.MEDIAN
+        misses, error, largest = misses_of(member, self._targets, self._batch)
+        if are_numbers and largest:
+            misses, error = misses / largest, error / largest
         number = f"Tree {self.n_rounds + 1:,}"
         n_rivals = max(self._n_classes - 1, 1)
         if error <= _NO_ERROR:
@@ -54,8 +60,7 @@ class _Boost(Assembly):
                 self._add(member, 1.0)
         else:
             say = self._rate * math.log(n_rivals * (1 - error) / error)
-            raised = self._weights * np.exp(say * (misses - 1))
-            self._weights = np.maximum(raised * (total / raised.sum()), _LEAST_WEIGHT)
+            reweigh(self._targets.weights, training.rows, misses, say, are_numbers)
             self._add(member, say)
 
     def _add(self, member: Member, weight: float) -> None:

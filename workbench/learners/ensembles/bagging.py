@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.kernels.lots import LOTS
 from workbench.core.options import Option
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
@@ -18,6 +20,7 @@ from workbench.learners.ensembles.base import Assembly, OnBase
 from workbench.learners.ensembles.merit import VALIDATION_PERCENT, merit_of
 from workbench.learners.growth import Training
 from workbench.learners.joint import for_each_target
+from workbench.learners.kernels.reweighing import resample
 from workbench.learners.validation import Validation
 from workbench.trees.committee import Committee, Rule
 from workbench.trees.members import Batch, Member
@@ -36,10 +39,19 @@ VOTE = Option(
     },
     brief="{}",
 )
-_TREES_A_THREAD, _CELLS_WORTH_THREADS = 8, 5_000
+_TREES_A_THREAD, _CELLS_WORTH_THREADS = 10, 5_000
+_SEED_STRIDE = 2_654_435_761  # Keeps the rounds of neighbouring seeds far apart.
 
 Planter = Callable[[Training, int], Tree]
 """Grows a tree on some weighted rows, with a seed."""
+
+
+class _Sample(NamedTuple):
+    rows: Rows
+    weights: Floats
+    times: Rows
+    """How often each of the training rows was drawn."""
+    seed: int
 
 
 class Bag(Assembly):
@@ -69,18 +81,16 @@ class Bag(Assembly):
         self._totals: tuple[Floats, Floats] | None = None
 
     def add_rounds(self, count: int, progress: Progress) -> None:
-        training = replace(self.training, progress=progress)
+        training = replace(self.training, progress=progress, shelf=self.shelf)
 
         def grow(index: int) -> tuple[Member, float, list[Member]]:
-            rows, times, seed = self._sample(index)
-            weights = np.zeros_like(training.targets.weights)
-            weights[rows] = training.targets.weights[rows] * times
+            rows, weights, times, seed = self._sample(index)
             sample = replace(
-                training, rows=rows[times > 0], targets=training.targets._replace(weights=weights)
+                training, rows=rows, targets=training.targets._replace(weights=weights)
             )
             member = Member(tree := self._plant(sample, seed))
             others = for_each_target(tree, sample)[1:] if training.dataset.others else []
-            judging = rows[times == 0] if self._vote == "out-of-bag" else self._judging
+            judging = training.rows[times == 0] if self._vote == "out-of-bag" else self._judging
             merit = 1.0 if judging is None else merit_of(member, training, judging)
             return member, merit, [Member(each) for each in others]
 
@@ -134,7 +144,7 @@ class Bag(Assembly):
         (totals, heard), committee = self._totals, self.committee
 
         def ask(index: int) -> tuple[Rows, Floats]:
-            places = np.flatnonzero(self._sample(index)[1] == 0).astype(np.uint32)
+            places = np.flatnonzero(self._sample(index).times == 0).astype(np.uint32)
             said = np.zeros((len(places), totals.shape[1]))
             committee.add_answers(index, said, Batch(columns, rows[places]))
             return places, said
@@ -158,15 +168,20 @@ class Bag(Assembly):
         self.members = self.members[:1] * len(self.members)
         self._others = self._others[:1] * len(self._others)
 
-    def _sample(self, index: int) -> tuple[Rows, Floats, int]:
-        """The training rows, how often each is drawn, and a seed for the tree."""
-        lots = self.lots(self._seed, index)
-        rows = self.training.rows
-        seed = int(lots.integers(2**32))
+    def _sample(self, index: int) -> _Sample:
+        """A round's own, so that neither threads nor pauses change it."""
+        rows, weights = self.training.rows, self.training.targets.weights
+        seed = (self._seed * _SEED_STRIDE + index) % 2**32
         if not self._resamples:
-            return rows, np.ones(len(rows)), seed
-        drawn = lots.integers(len(rows), size=len(rows))
-        return rows, np.bincount(drawn, minlength=len(rows)).astype(np.float64), seed
+            return _Sample(rows, weights, np.ones(len(rows), np.uint32), seed)
+        lots = np.array([(seed << 32 | 1 << 31,)], LOTS)
+        times, drawn, heavier = (
+            np.zeros(len(rows), np.uint32),
+            np.empty_like(rows),
+            np.zeros(len(weights)),
+        )
+        count = resample(lots, rows, weights, times, drawn, heavier)
+        return _Sample(drawn[:count], heavier, times, seed)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,7 @@ from workbench.data.notices import Notice
 from workbench.data.schema import Goal, Task
 from workbench.learners import options
 from workbench.learners.base import Learner
+from workbench.learners.buffers import Buffers
 from workbench.learners.greedy import TreeLearner
 from workbench.learners.growth import Training
 from workbench.trees.committee import Committee, Rule
@@ -49,6 +50,7 @@ class Assembly(ABC):
         self.weights: list[float] = []
         self.start = np.zeros(len(training.dataset.target.classes) or 1)
         self.n_rounds = 0
+        self.shelf = list[Buffers]()
         self.ending: str | None = None
         """Why no more rounds can be added."""
 
@@ -76,9 +78,12 @@ class Assembly(ABC):
         return None
 
     def grow_to(self, n_rounds: int, progress: Progress) -> None:
-        while self.n_rounds < n_rounds and not self.ending:
-            progress.check()
-            self.add_rounds(n_rounds - self.n_rounds, progress)
+        try:
+            while self.n_rounds < n_rounds and not self.ending:
+                progress.check()
+                self.add_rounds(n_rounds - self.n_rounds, progress)
+        finally:
+            self.shelf.clear()
 
     def require_room_for(self, n_rounds: int, progress: Progress) -> None:
         """Judged by the first round, as the size of a tree depends on the noise in its rows."""

@@ -62,7 +62,6 @@ class RandomForest(Ensemble):
             "random_cuts": self.extra,
         }
 
-        sizes: list[int] = []
         scale = "equal" if is_evened(training, self.target_scale) else "own"
 
         def plant(sample: Training, seed: int) -> Tree:
@@ -70,9 +69,7 @@ class RandomForest(Ensemble):
             own, sample = (cart.on_stack(stack), stack.training) if stack else (cart, sample)
             grower = own.grower_for(sample)
             grower = replace(grower, rules={**grower.rules, **rules, "lots": seed})
-            grower = replace(grower, likely_nodes=sizes[0] * 3 // 2 + 500) if sizes else grower
             tree = grower.grow_part(Part(sample.rows, np.ones(1)))
-            sizes.append(len(tree))
             return stack.unstacked(tree) if stack else tree
 
         return Bag(training, plant, self.seed, resamples=not self.extra)

@@ -1,29 +1,42 @@
 """How much a tree's vote counts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.data.dataset import Rows
+from workbench.data.kernels.layout import Targets
 from workbench.learners.growth import Training
+from workbench.learners.kernels.reweighing import note_misses
 from workbench.trees.members import Batch, Member
 
 VALIDATION_PERCENT = 25
 _LEAST = 1e-6
 
 
-def misses_of(member: Member, training: Training, batch: Batch) -> Floats:
+class Misses(NamedTuple):
+    each: Floats
     """For each row, 1 if it is misclassified, or the size of its error."""
-    classes, numbers, _ = training.targets
-    if member.is_regression:
-        return np.asarray(np.abs(member.answers(batch)[:, 0] - numbers.take(batch.rows)))
-    return np.asarray(member.choices(batch) != classes.take(batch.rows), np.float64)
+    mean: float
+    largest: float
+
+
+def misses_of(member: Member, targets: Targets, batch: Batch) -> Misses:
+    table, leaves = member.table(batch)
+    answers = table[:, 0] if member.is_regression else member.policy.choose(table)
+    each = np.empty(len(leaves))
+    total, weight, largest = note_misses(
+        answers.astype(np.float64), leaves, targets, batch.rows, member.is_regression, each
+    )
+    return Misses(each, total / weight, largest)
 
 
 def merit_of(member: Member, training: Training, rows: Rows) -> float:
     """Its accuracy on these rows; for a number, the target's variance over its squared error."""
     if not len(rows):
         return _LEAST
-    misses = misses_of(member, training, Batch(training.dataset.columns, rows))
+    misses = misses_of(member, training.targets, Batch(training.dataset.columns, rows)).each
     loss = np.average(misses**2, weights=training.targets.weights[rows])
     if not member.is_regression:
         return max(1 - float(loss), _LEAST)

@@ -2,18 +2,18 @@
 
 from workbench.core.jit import Array, Record, helper, inlined
 from workbench.core.kernels.impurity import SQUARED_ERROR
-from workbench.learners.kernels.buckets import bucket_at
+from workbench.learners.kernels.buckets import bucket_at, load_of
 from workbench.learners.kernels.layout import FIRST_SLOT, SPREAD, WEIGHT, Search
 
 
 @helper
 def evidence_of(search: Search, n_rows: int, rules: Record) -> float:
     """How many independent rows a unit of weight is worth: Kish's effective size, unless counts."""
-    if rules.weights_are_counts or search.state[0].plain:
+    if rules.weights_are_counts or rules.unweighted:
         return 1.0
     squares = 0.0
     for place in range(n_rows):
-        squares += search.loads[place, WEIGHT] * search.loads[place, WEIGHT]
+        squares += search.loads[load_of(place, WEIGHT)] ** 2
     return float(search.state[0].weight / squares)
 
 

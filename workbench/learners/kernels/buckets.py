@@ -1,191 +1,196 @@
-"""One column of one node: gathered, counted into buckets, or sorted."""
+"""One column of one node: its rows gathered for sorting, or counted into buckets."""
 
 from workbench.core.jit import Array, helper, inlined, pasted, unsigned, whole
-from workbench.core.kernels.impurity import SQUARED_ERROR, purities
-from workbench.core.kernels.vectors import KEYS_COMPARED, add_four, count_below
+from workbench.core.kernels.impurity import purities
+from workbench.core.kernels.vectors import add_four, add_two, copy_four
 from workbench.learners.kernels.layout import (
     ALL,
-    AMOUNT,
     FIRST_SLOT,
     KNOWN,
-    RADIX_BITS,
+    LOAD,
     ROWS,
-    SPREAD,
     WEIGHT,
     Levels,
     Search,
 )
-
-FEW_ROWS = 96
-_PLACE_BITS = 8  # With the 23 bits of the most rows, a short key fits an int32.
-_BEYOND = 2**31 - 1
+from workbench.learners.kernels.sorting import code_of, key_of, place_of, sort_keys
 
 
 @inlined
-def code_of(key: int) -> int:
-    return whole(key >> unsigned(32))
+def load_of(place: int, cell: int) -> int:
+    """Where in `Search.loads` a row has that cell."""
+    return unsigned(LOAD) * unsigned(place) + unsigned(cell)
 
 
 @inlined
-def place_of(key: int) -> int:
-    return key & unsigned(0xFFFFFFFF)
-
-
-@helper
-def gather(search: Search, codes: Array, gap_code: int, rows: Array) -> None:
-    """Collect the rows that have a value, with their range, sums and purity."""
-    state, keys = search.state[0], search.keys[0]
-    count, lowest, highest = len(rows), gap_code, 0
-    # Gaps are taken out afterwards, so that no store here waits for a code to arrive from memory.
-    for place in range(len(rows)):
-        code = whole(codes[rows[place]])
-        keys[place] = (code << 32) | place
-        lowest, highest = min(lowest, code), max(highest, code)
-    if highest == gap_code:
-        count, highest = 0, 0
-        for place in range(len(rows)):
-            keys[unsigned(count)] = key = keys[place]
-            is_known = code_of(key) != gap_code
-            count += is_known
-            highest = max(highest, code_of(key) * is_known)
-    state.n_known, state.lowest, state.highest = count, lowest, highest
-    state.gain, state.cut = 0.0, -1
-
-    known, is_complete = search.sums[KNOWN, : state.width], count == len(rows)
-    if is_complete and state.is_whole:
-        return
-    state.is_whole = is_complete
-    weight = state.weight if is_complete else 0.0
-    for slot in range(len(known)):
-        known[slot] = search.sums[ALL, slot] if is_complete else 0.0
-    if not is_complete:
-        for index in range(count):
-            row = place_of(keys[index])
-            known[search.slots[row]] += search.loads[row, AMOUNT]
-            weight += search.loads[row, WEIGHT]
-    state.known_weight = weight
-    state.purity = purities(state.criterion, known, known, weight, 0.0, search.logs)[0]
-
-
-@helper
-def fill_buckets(search: Search, lowest: int, shift: int, n_buckets: int) -> None:
-    """Count the gathered rows into buckets of `2 ** shift` codes each."""
-    state, keys, slots, loads = search.state[0], search.keys[0], search.slots, search.loads
-    buckets, stride = search.buckets, FIRST_SLOT + state.width
-    for cell in range(n_buckets * stride):
-        buckets[cell] = 0.0
-    if state.plain:
-        for index in range(state.n_known):
-            start = ((code_of(keys[index]) - lowest) >> shift) * stride
-            buckets[unsigned(start + FIRST_SLOT + slots[place_of(keys[index])])] += 1.0
-    elif state.width == 1 and state.criterion == SQUARED_ERROR:
-        for index in range(state.n_known):
-            start = ((code_of(keys[index]) - lowest) >> shift) * 4
-            add_four(buckets, start, loads, place_of(keys[index]) << unsigned(2))
-        return
-    elif state.criterion != SQUARED_ERROR:
-        for index in range(state.n_known):
-            row = place_of(keys[index])
-            start = ((code_of(keys[index]) - lowest) >> shift) * stride
-            buckets[unsigned(start + ROWS)] += 1.0
-            buckets[unsigned(start + FIRST_SLOT + slots[row])] += loads[row, WEIGHT]
-    else:
-        for index in range(state.n_known):
-            row = place_of(keys[index])
-            start = ((code_of(keys[index]) - lowest) >> shift) * stride
-            buckets[unsigned(start + ROWS)] += 1.0
-            buckets[unsigned(start + WEIGHT)] += loads[row, WEIGHT]
-            buckets[unsigned(start + SPREAD)] += loads[row, SPREAD]
-            buckets[unsigned(start + FIRST_SLOT + slots[row])] += loads[row, AMOUNT]
-        return
-    for bucket in range(n_buckets):
-        cells, weight = buckets[bucket * stride :], 0.0
-        for slot in range(state.width):
-            weight += cells[FIRST_SLOT + slot]
-        cells[WEIGHT] = cells[SPREAD] = weight
-        cells[ROWS] = weight if state.plain else cells[ROWS]
+def cell_of(search: Search, bucket: int, cell: int) -> int:
+    """Where in `Search.buckets` a bucket has that cell."""
+    return unsigned(search.state[0].stride) * unsigned(bucket) + unsigned(cell)
 
 
 @pasted
 def bucket_at(search: Search, index: int) -> Array:
-    return search.buckets[unsigned(index * (FIRST_SLOT + search.state[0].width)) :]
+    return search.buckets[cell_of(search, index, 0) :]
 
 
 @inlined
-def _sort_few(keys: Array, spare: Array, short: Array, count: int) -> None:
-    """Counting the smaller keys takes more steps than inserting, but guesses no branch wrongly."""
-    for index in range(count):
-        spare[index] = keys[index]
-        short[index] = code_of(keys[index]) << _PLACE_BITS | index
-    for index in range(KEYS_COMPARED):
-        short[unsigned(count + index)] = _BEYOND
-    for index in range(count):
-        place, start = 0, 0
-        while start < count:
-            place += count_below(short, start, short[index])
-            start += KEYS_COMPARED
-        keys[unsigned(place)] = spare[index]
+def set_width(search: Search, width: int) -> None:
+    state = search.state[0]
+    state.width, state.stride, state.is_whole = width, (FIRST_SLOT + width + 3) & -4, False
 
 
 @helper
-def sort_keys(all_keys: Array, counts: Array, count: int, lowest: int, highest: int) -> None:
-    """Sort the first `count` keys by code: by counting if they are few, else by radix."""
-    keys, spare = all_keys[0], all_keys[1]
-    if count <= FEW_ROWS:
-        _sort_few(keys, spare, counts, count)
-        return
-    span_bits, digit_bits = 1, 5
-    while (highest - lowest) >> span_bits:
-        span_bits += 1
-    while digit_bits < RADIX_BITS and count >> digit_bits:
-        digit_bits += 1
-    passes = (span_bits + digit_bits - 1) // digit_bits
-    digit_bits = (span_bits + passes - 1) // passes
-    mask = (1 << digit_bits) - 1
-    for done in range(passes):
-        shift = done * digit_bits
-        for digit in range(mask + 1):
-            counts[digit] = 0
-        for index in range(count):
-            counts[unsigned(((code_of(keys[index]) - lowest) >> shift) & mask)] += 1
-        start = 0
-        for digit in range(mask + 1):
-            counts[digit], start = start, start + counts[digit]
-        for index in range(count):
-            bin_ = unsigned(((code_of(keys[index]) - lowest) >> shift) & mask)
-            spare[unsigned(counts[bin_])] = keys[index]
-            counts[bin_] += 1
-        keys, spare = spare, keys
-    if passes & 1:
-        for index in range(count):
-            spare[index] = keys[index]
+def _note_known(search: Search, is_whole: bool) -> None:
+    """Unless they are all the rows, the known ones' sums and weight are in place already."""
+    state = search.state[0]
+    known, state.is_whole = search.sums[KNOWN, : state.width], is_whole
+    if is_whole:
+        state.known_weight = state.weight
+        for slot in range(len(known)):
+            known[slot] = search.sums[ALL, slot]
+    state.purity = purities(state.criterion, known, known, state.known_weight, 0.0, search.logs)[0]
 
 
 @helper
-def tally_levels(search: Search, levels: Levels) -> int:
-    """Give each gathered level a bucket, in order of code, and return how many there are."""
-    state, keys, count = search.state[0], search.keys[0], 0
-    span = state.highest - state.lowest + 1
-    if state.n_known == 0:
-        return 0
-    if span > 4 * state.n_known:
-        # A small node of a column with thousands of levels must not pay for them all.
-        sort_keys(search.keys, search.counts, state.n_known, state.lowest, state.highest)
-        for index in range(state.n_known):
-            if count == 0 or code_of(keys[index]) != levels.codes[count - 1]:
-                levels.codes[count] = code_of(keys[index])
-                count += 1
-            keys[index] = ((count - 1) << 32) | whole(place_of(keys[index]))
-        fill_buckets(search, whole(0), whole(0), whole(count))
-        return count
-    fill_buckets(search, state.lowest, whole(0), span)
-    for offset in range(span):
-        source, target = bucket_at(search, offset), bucket_at(search, count)
-        if source[ROWS]:
-            for cell in range(FIRST_SLOT + state.width):
-                target[cell] = source[cell]
-            levels.codes[count] = state.lowest + offset
-            count += 1
+def _drop_gaps(search: Search, gap_code: int) -> None:
+    state, keys, loads, known = search.state[0], search.keys[0], search.loads, search.sums[KNOWN]
+    count, highest, weight, first, second = 0, 0, 0.0, 0.0, 0.0
+    for place in range(state.n_known):
+        keys[unsigned(count)] = key = keys[place]
+        count += code_of(key) != gap_code
+    for index in range(count):
+        place, highest = place_of(keys[index]), max(highest, code_of(keys[index]))
+        weight += loads[load_of(place, WEIGHT)]
+        first += loads[load_of(place, FIRST_SLOT)]
+        second += loads[load_of(place, FIRST_SLOT + 1)]
+    state.n_known, state.highest, state.known_weight = count, highest, weight
+    known[0], known[1] = first, second
+    if state.width > 2:
+        for slot in range(state.width):
+            known[slot] = 0.0
+        for index in range(count):
+            place = place_of(keys[index])
+            known[search.slots[place]] += loads[load_of(place, FIRST_SLOT)]
+    _note_known(search, count < 0)
+
+
+@inlined
+def gather(search: Search, codes: Array, gap_code: int, rows: Array) -> None:
+    """Make keys of the rows that have a value, and note their range, sums and purity."""
+    state, keys, lowest, highest = search.state[0], search.keys[0], gap_code, 0
+    # Gaps are taken out afterwards, so that no store here waits for a code to arrive from memory.
+    for place in range(len(rows)):
+        code = whole(codes[rows[place]])
+        keys[place] = key_of(code, place)
+        lowest, highest = min(lowest, code), max(highest, code)
+    state.n_known, state.lowest, state.highest = len(rows), lowest, highest
+    state.gain, state.cut = 0.0, -1
+    if highest == gap_code:
+        _drop_gaps(search, gap_code)
+    elif not state.is_whole:
+        _note_known(search, len(rows) >= 0)
+
+
+@inlined
+def bucket_for(code: int, gap_code: int, lowest: int, shift: int, n_buckets: int) -> int:
+    """Gaps go into one more."""
+    return n_buckets if code == gap_code else (code - lowest) >> shift
+
+
+@helper
+def _sum_buckets(search: Search, n_buckets: int) -> None:
+    """Added up rather than taken from all the rows', so that an absent class has exactly none."""
+    state, buckets = search.state[0], search.buckets
+    totals = cell_of(search, n_buckets, 0)
+    for cell in range(state.stride):
+        buckets[totals + unsigned(cell)] = 0.0
+    for cell in range(0, state.stride, 4):
+        for index in range(n_buckets):
+            add_four(buckets, totals + unsigned(cell), buckets, cell_of(search, index, cell))
+    state.known_weight = buckets[totals + unsigned(WEIGHT)]
+    for slot in range(state.width):
+        search.sums[KNOWN, slot] = buckets[totals + unsigned(FIRST_SLOT + slot)]
+    _note_known(search, n_buckets < 0)
+
+
+@helper
+def fill_buckets(
+    search: Search, codes: Array, gap_code: int, rows: Array, shift: int, n_buckets: int
+) -> None:
+    """With `2 ** shift` codes each, from `state.lowest`. Notes the known rows' sums and purity."""
+    state, buckets, loads = search.state[0], search.buckets, search.loads
+    stride, lowest, shift = state.stride, state.lowest, shift & 63
+    for cell in range(0, (n_buckets + 1) * stride, 4):
+        copy_four(buckets, cell, search.sums, search.sums.size - 4)
+    if stride > LOAD:
+        for place in range(len(rows)):
+            code = whole(codes[rows[place]])
+            start = bucket_for(code, gap_code, lowest, shift, n_buckets) * stride
+            add_two(buckets, start, loads, LOAD * place)
+            slot = unsigned(start + FIRST_SLOT + search.slots[place])
+            buckets[slot] += loads[load_of(place, FIRST_SLOT)]
+    elif n_buckets == gap_code:
+        for place in range(len(rows)):
+            add_four(buckets, LOAD * whole(codes[rows[place]]), loads, LOAD * place)
+    else:
+        for place in range(len(rows)):
+            index = bucket_for(whole(codes[rows[place]]), gap_code, lowest, shift, n_buckets)
+            add_four(buckets, LOAD * index, loads, LOAD * place)
+    state.n_known = len(rows) - int(buckets[cell_of(search, n_buckets, ROWS)])
+    state.gain, state.cut = 0.0, -1
+    if state.n_known < len(rows):
+        _sum_buckets(search, n_buckets)
+    elif not state.is_whole:
+        _note_known(search, len(rows) >= 0)
+
+
+@helper
+def fill_by_keys(search: Search, n_rows: int, n_buckets: int) -> None:
+    """For gathered keys whose codes have been replaced by numbers from 0."""
+    recode(search, n_rows, n_buckets)
+    search.state[0].lowest = 0
+    fill_buckets(search, search.recoded, n_buckets, search.places[:n_rows], whole(0), n_buckets)
+
+
+@inlined
+def recode(search: Search, n_rows: int, gap_code: int) -> None:
+    """Make `search.recoded` a column with the keys' codes, whose rows are `search.places`."""
+    keys, count = search.keys[0], search.state[0].n_known
+    for place in range(n_rows):
+        search.recoded[place], search.places[place] = gap_code, place
+    for index in range(count):
+        search.recoded[place_of(keys[index])] = code_of(keys[index])
+
+
+@helper
+def _tally_sparse(search: Search, levels: Levels, codes: Array, gap_code: int, rows: Array) -> int:
+    """A small node of a column with thousands of levels must not pay for them all."""
+    state, keys, count = search.state[0], search.keys[0], whole(0)
+    gather(search, codes, gap_code, rows)
+    sort_keys(search, state.n_known, len(rows))
+    for index in range(state.n_known):
+        code = levels.codes[count] = code_of(keys[index])
+        keys[index] = key_of(count, place_of(keys[index]))
+        count += code != code_of(keys[index + 1])
+    fill_by_keys(search, len(rows), count)
+    return count
+
+
+@helper
+def tally_levels(search: Search, levels: Levels, codes: Array, gap_code: int, rows: Array) -> int:
+    """Give each level of these rows a bucket, in order of code, and return how many there are."""
+    if gap_code > 4 * len(rows) + 16:
+        return _tally_sparse(search, levels, codes, gap_code, rows)
+    state, buckets, count = search.state[0], search.buckets, 0
+    stride, state.lowest = state.stride, 0
+    fill_buckets(search, codes, gap_code, rows, whole(0), gap_code)
+    for code in range(gap_code):
+        is_present = buckets[unsigned(code * stride + ROWS)] > 0.0
+        copy_four(buckets, count * stride, buckets, code * stride)
+        for cell in range(4, stride, 4):
+            copy_four(buckets, count * stride + cell, buckets, code * stride + cell)
+        levels.codes[unsigned(count)] = code
+        count += is_present
     return count
 
 

@@ -17,24 +17,26 @@ from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import (
     bucket_at,
-    code_of,
     gather,
+    load_of,
     multiway_gain,
-    place_of,
-    sort_keys,
+    recode,
     tally_levels,
 )
-from workbench.learners.kernels.cuts import SLACK, find_cut, is_allowed, scan_all
+from workbench.learners.kernels.cuts import find_cut, scan_all
 from workbench.learners.kernels.grower import (
     add_entry,
     add_test,
     add_threshold_test,
+    current_rows,
     current_task,
     finish_node,
     next_node,
 )
 from workbench.learners.kernels.layout import WEIGHT, Levels, Search, Work
-from workbench.learners.kernels.thresholds import midpoint, neighbours
+from workbench.learners.kernels.scans import SLACK, is_allowed
+from workbench.learners.kernels.sorting import code_of, key_of, place_of, sort_keys
+from workbench.learners.kernels.thresholds import code_above, midpoint
 from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 
 NO_SPLIT = -1.0
@@ -54,8 +56,8 @@ def _record(search: Search, candidate: Record, gain: float, branch_logs: float) 
 
 
 @inlined
-def _rate_levels(search: Search, levels: Levels, candidate: Record, min_leaf: float) -> None:
-    n_levels, n_large, branch_logs = tally_levels(search, levels), 0, 0.0
+def _rate_levels(search: Search, n_levels: int, candidate: Record, min_leaf: float) -> None:
+    n_large, branch_logs = 0, 0.0
     for level in range(n_levels):
         weight = bucket_at(search, level)[WEIGHT]
         n_large += weight >= min_leaf - SLACK
@@ -68,7 +70,6 @@ def _rate_levels(search: Search, levels: Levels, candidate: Record, min_leaf: fl
 def _merge_close_values(search: Search, values: Array, candidate: Record, last_codes: Array) -> int:
     """Recode the gathered rows by runs of values too close to cut, and count the allowed cuts."""
     state, keys = search.state[0], search.keys[0]
-    sort_keys(search.keys, search.counts, state.n_known, state.lowest, state.highest)
     run, n_cuts, low_weight, previous = 0, 0, 0.0, state.lowest
     for index in range(state.n_known):
         code, row = code_of(keys[index]), place_of(keys[index])
@@ -80,9 +81,10 @@ def _merge_close_values(search: Search, values: Array, candidate: Record, last_c
         n_cuts += is_apart & is_allowed(state, 0.0, low_weight)
         run += is_apart
         last_codes[unsigned(run)], previous = code, code
-        keys[index] = (run << 32) | whole(row)
-        low_weight += 1.0 if state.plain else search.loads[row, WEIGHT]
+        keys[index] = key_of(run, row)
+        low_weight += search.loads[load_of(row, WEIGHT)]
     state.lowest, state.highest = 0, run
+    keys[unsigned(state.n_known)] = key_of(run + 1, 0)
     return n_cuts
 
 
@@ -93,12 +95,15 @@ def _rate_numbers(
     state, min_leaf = search.state[0], work.rules[0].min_leaf
     state.least = max(min_leaf, min(0.1 * state.known_weight / n_classes, _LARGEST_LEAST_SIDE))
     state.by_weight, state.margin = True, SLACK * state.weight
+    n_rows = len(current_rows(work))
+    sort_keys(search, state.n_known, n_rows)
     n_cuts = _merge_close_values(search, values, candidate, work.branches)
     if n_cuts == 0:
         return
     price = math.log2(n_cuts)  # The MDL correction: naming one of the cuts costs bits too.
     if state.n_known > _MOST_ROWS_TO_SCAN:
-        find_cut(search, price)
+        recode(search, n_rows, state.highest + 1)
+        find_cut(search, search.recoded, state.highest + 1, search.places[:n_rows], price)
     else:
         scan_all(search, price)
     if state.gain - price > state.margin:
@@ -130,8 +135,8 @@ def split_on_levels(
     """Give the open node a branch for each level that its rows have."""
     task, cursor = current_task(work), work.cursor[0]
     node, rows = tree.nodes[task.node], work.ids[task.start : task.end]
-    gather(search, columns.codes[column], columns.facts[column].size, rows)
-    node.n_children, node.gap_branch = tally_levels(search, levels), BLEND
+    codes, size = columns.codes[column], columns.facts[column].size
+    node.n_children, node.gap_branch = tally_levels(search, levels, codes, size, rows), BLEND
     add_test(tree, cursor, node, column, whole(EACH_LEVEL))
     for branch in range(node.n_children):
         add_entry(tree, cursor, float(levels.codes[branch]), whole(branch))
@@ -150,10 +155,12 @@ def grow_c45(
             candidate = work.candidates[column]
             candidate.gain = NO_SPLIT
             if is_heavy_enough and not is_set(work.cancel_flag):
-                gather(search, columns.codes[column], columns.facts[column].size, rows)
+                codes, size = columns.codes[column], columns.facts[column].size
                 if columns.facts[column].kind == LEVELS:
-                    _rate_levels(search, levels, candidate, min_leaf)
+                    n_levels = tally_levels(search, levels, codes, size, rows)
+                    _rate_levels(search, n_levels, candidate, min_leaf)
                 else:
+                    gather(search, codes, size, rows)
                     _rate_numbers(search, work, columns.values[column], candidate, n_classes)
         column = _choose(work.candidates)
         if not is_heavy_enough:
@@ -161,7 +168,8 @@ def grow_c45(
         elif column >= 0 and columns.facts[column].kind == LEVELS:
             split_on_levels(columns, tree, work, search, levels, column)
         elif column >= 0:
-            low, high = neighbours(columns, column, rows, work.candidates[column].cut)
+            cut, values = work.candidates[column].cut, columns.values[column]
+            low, high = values[cut], values[code_above(columns, column, rows, cut)]
             add_threshold_test(tree, work.cursor[0], node, column, midpoint(low, high), low > high)
-            node.n_children, node.gap_branch, task.cut = 2, BLEND, work.candidates[column].cut
+            node.n_children, node.gap_branch, task.cut = 2, BLEND, cut
         finish_node(columns, tree, work, search)

@@ -28,7 +28,7 @@ from workbench.learners.kernels.multipliers import (
     log_groupings,
     log_groupings_met,
 )
-from workbench.learners.kernels.subsets import sort_by_score
+from workbench.learners.kernels.sorting import sort_by_score
 from workbench.trees.kernels.layout import GROUPS, THRESHOLDS, Stop, TreeArrays
 
 MOST_GROUPS = 40
@@ -47,7 +47,7 @@ def _test(search: Search, groups: Array) -> tuple[float, float, int]:
 
 @helper
 def _pour(search: Search, source: int, target: int) -> None:
-    for cell in range(FIRST_SLOT + search.state[0].width):
+    for cell in range(search.state[0].stride):
         bucket_at(search, target)[cell] += bucket_at(search, source)[cell]
 
 

@@ -7,12 +7,12 @@ from workbench.core.kernels.impurity import SQUARED_ERROR
 from workbench.core.kernels.tails import log_chi_square_tail
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.association import association, evidence_of, is_surer, note_result
-from workbench.learners.kernels.buckets import code_of, gather, place_of, tally_levels
-from workbench.learners.kernels.cuts import beats, empty_low_side, find_cut
+from workbench.learners.kernels.buckets import gather, load_of, tally_levels
+from workbench.learners.kernels.cuts import find_cut
 from workbench.learners.kernels.grower import current_task, finish_node, next_node, open_node
 from workbench.learners.kernels.layout import (
     ALL,
-    AMOUNT,
+    FIRST_SLOT,
     KNOWN,
     LOW,
     SPREAD,
@@ -21,8 +21,10 @@ from workbench.learners.kernels.layout import (
     Search,
     Work,
 )
+from workbench.learners.kernels.scans import beats, empty_side
+from workbench.learners.kernels.sorting import code_of, place_of
 from workbench.learners.kernels.subsets import find_subset
-from workbench.learners.kernels.surrogates import add_binary_test
+from workbench.learners.kernels.surrogates import add_binary_test, settle_thresholds
 from workbench.trees.kernels.layout import Stop, TreeArrays
 
 _LEAST_SHARE_A_SIDE = 0.01
@@ -37,14 +39,20 @@ def _correlation(search: Search, values: Array, scaled: Array) -> tuple[float, i
     scale = 1 / max(values[state.highest] / 2 - low, 1e-300)
     for index in range(state.n_known):
         scaled[index] = (values[code_of(keys[index])] / 2 - low) * scale
-        mean += loads[place_of(keys[index]), WEIGHT] * scaled[index]
+        mean += loads[load_of(place_of(keys[index]), WEIGHT)] * scaled[index]
     mean, squares, spread = mean / state.known_weight, 0.0, 0.0
-    empty_low_side(search)
+    first, second, is_wide = 0.0, 0.0, state.width > 2
+    empty_side(search, LOW)
     for index in range(state.n_known):
         row, deviation = place_of(keys[index]), scaled[index] - mean
-        squares += loads[row, WEIGHT] * deviation * deviation
-        sums[LOW, search.slots[row]] += loads[row, AMOUNT] * deviation
-        spread += loads[row, SPREAD] if state.criterion == SQUARED_ERROR else 0.0
+        squares += loads[load_of(row, WEIGHT)] * deviation * deviation
+        first += loads[load_of(row, FIRST_SLOT)] * deviation
+        second += loads[load_of(row, FIRST_SLOT + 1)] * deviation
+        spread += loads[load_of(row, SPREAD)]
+        if is_wide:
+            sums[LOW, search.slots[row]] += loads[load_of(row, FIRST_SLOT)] * deviation
+    if not is_wide:
+        sums[LOW, 0], sums[LOW, 1] = first, second
     if state.criterion == SQUARED_ERROR:
         varied = spread - state.purity
         return sums[LOW, 0] * sums[LOW, 0] / (squares * varied) if varied > state.margin else 0.0, 1
@@ -67,16 +75,19 @@ def _test_columns(columns: Columns, work: Work, search: Search, levels: Levels) 
         candidate.log_p = math.inf
         if is_set(work.cancel_flag):
             continue
-        gather(search, columns.codes[column], columns.facts[column].size, rows)
-        if state.highest <= state.lowest:
-            continue
+        codes, size = columns.codes[column], columns.facts[column].size
         if columns.facts[column].kind == LEVELS:
-            n_levels = tally_levels(search, levels)
+            n_levels = tally_levels(search, levels, codes, size, rows)
+            if n_levels < 2:
+                continue
             for level in range(n_levels):
                 levels.order[level] = level
             share, df, _ = association(search, levels.order[:n_levels])
             df *= n_levels - 1
         else:
+            gather(search, codes, size, rows)
+            if state.highest <= state.lowest:
+                continue
             share, df = _correlation(search, columns.values[column], work.spare_shares)
         candidate.statistic, candidate.df = (state.known_weight * evidence - 1) * share, df
         candidate.log_p = log_chi_square_tail(candidate.statistic, float(df))
@@ -99,11 +110,10 @@ def _standardise_classes(search: Search, n_rows: int) -> None:
     for slot in range(state.width):
         scales[slot] = math.sqrt(state.known_weight / (search.sums[KNOWN, slot] or state.weight))
         search.sums[ALL, slot] *= scales[slot]
+        state.most_spread = max(state.most_spread, scales[slot] * scales[slot])
     for place in range(n_rows):
-        scale = scales[search.slots[place]]
-        search.loads[place, AMOUNT] = search.loads[place, WEIGHT] * scale
-        search.loads[place, SPREAD] = search.loads[place, AMOUNT] * scale
-    state.criterion, state.plain, state.is_whole = SQUARED_ERROR, False, False
+        search.loads[load_of(place, FIRST_SLOT)] *= scales[search.slots[place]]
+    state.criterion, state.is_whole = SQUARED_ERROR, False
 
 
 @helper
@@ -114,19 +124,20 @@ def _split_by(
     node, rows, n_levels = tree.nodes[task.node], work.ids[task.start : task.end], whole(0)
     size = node.weight if state.by_weight else node.rows
     state.least = max(state.least, math.ceil(_LEAST_SHARE_A_SIDE * size))
-    gather(search, columns.codes[column], facts.size, rows)
+    codes = columns.codes[column]
     if state.width > 2:
+        gather(search, codes, facts.size, rows)
         _standardise_classes(search, len(rows))
-        gather(search, columns.codes[column], facts.size, rows)
     if facts.kind == LEVELS:
-        n_levels = tally_levels(search, levels)
+        n_levels = tally_levels(search, levels, codes, facts.size, rows)
         # All groupings, since a cut in the levels' order may leave a side too small.
-        find_subset(search, levels, n_levels, n_levels > 1)
+        find_subset(search, levels, n_levels, n_levels > 1, 0.0)
     else:
-        find_cut(search, 0.0)
+        find_cut(search, codes, facts.size, rows, 0.0)
     if state.cut >= 0:
         work.candidates[column].cut, work.candidates[column].flipped = state.cut, False
         add_binary_test(columns, tree, work, levels, column, n_levels)
+        settle_thresholds(columns, tree, whole(node.first_test), work.cursor[0].n_tests)
         node.n_children, node.gap_branch = 2, beats(state.known_weight, 2 * state.low_weight, 0.0)
 
 

@@ -2,14 +2,25 @@
 
 import math
 
-from workbench.core.jit import Array, Record, helper, inlined, is_set, unsigned, whole
+from workbench.core.jit import (
+    Array,
+    Kernel,
+    Record,
+    helper,
+    inlined,
+    is_set,
+    pasted,
+    unsigned,
+    whole,
+)
 from workbench.core.kernels.impurity import SQUARED_ERROR, class_impurity
 from workbench.data.kernels.layout import Columns, Targets
-from workbench.learners.kernels.cuts import SLACK
+from workbench.learners.kernels.buckets import load_of, set_width
 from workbench.learners.kernels.layout import (
     ALL,
-    AMOUNT,
     CANCELLED,
+    FINISHED,
+    FIRST_SLOT,
     OUT_OF_ROOM,
     ROWS,
     SPREAD,
@@ -17,6 +28,7 @@ from workbench.learners.kernels.layout import (
     Search,
     Work,
 )
+from workbench.learners.kernels.scans import SLACK
 from workbench.trees.kernels.layout import BLEND, EMPTY, THRESHOLDS, UNKNOWN, Stop, TreeArrays
 from workbench.trees.kernels.routing import branch_by_test, branch_for
 
@@ -25,7 +37,34 @@ _ROWS_WORTH_A_SEARCH = 24
 
 @inlined
 def current_task(work: Work) -> Record:
-    return work.tasks[work.cursor[0].n_tasks - 1]
+    return work.tasks[unsigned(work.cursor[0].n_tasks - 1)]
+
+
+@inlined
+def current_node(tree: TreeArrays, work: Work) -> Record:
+    return tree.nodes[unsigned(current_task(work).node)]
+
+
+@pasted
+def current_rows(work: Work) -> Array:
+    return work.ids[unsigned(current_task(work).start) : unsigned(current_task(work).end)]
+
+
+@Kernel
+def begin(work: Work, nodes: Array, weights: Array, rows: Array, root: int, depth: int) -> None:
+    """Make the first task. A `root` after other nodes is to repeat their splits."""
+    task, cursor, n_plain = work.tasks[0], work.cursor[0], 0
+    for place in range(len(rows)):
+        work.ids[place] = rows[place]
+    while n_plain < len(rows) and weights[rows[n_plain]] == 1.0:
+        n_plain += 1
+    for column in range(len(work.column_order)):
+        work.column_order[column] = column
+    work.rules[0].unweighted, nodes[root].depth = n_plain == len(rows), depth
+    task.node, task.template, task.phase, task.on_trial = root, 0 if root else -1, 0, False
+    task.start = task.gap_start = task.gap_end = cursor.n_deferred = 0
+    task.end = task.top = cursor.n_rows = len(rows)
+    cursor.status, cursor.n_nodes, cursor.n_tasks = FINISHED, root + 1, 1
 
 
 @helper
@@ -63,55 +102,92 @@ def _join_gap_rows(work: Work, task: Record) -> None:
 
 
 @inlined
-def _count_classes(search: Search, shares: Array, sums: Array, class_rows: Array) -> None:
-    """Up to two are summed in registers, as adding to one cell again and again is slow."""
-    if len(sums) > 2:
-        for place in range(len(shares)):
-            sums[search.slots[place]] += search.loads[place, WEIGHT]
-            class_rows[search.slots[place]] += shares[place]
-        return
-    first, second, first_rows, second_rows = 0.0, 0.0, 0.0, 0.0
-    for place in range(len(shares)):
-        is_second = float(search.slots[place])
-        first += search.loads[place, WEIGHT] * (1 - is_second)
-        second += search.loads[place, WEIGHT] * is_second
-        first_rows += shares[place] * (1 - is_second)
-        second_rows += shares[place] * is_second
-    sums[-1], class_rows[-1] = second, second_rows
-    sums[0], class_rows[0] = first, first_rows
+def set_load(loads: Array, place: int, weight: float, first: float, second: float) -> None:
+    loads[load_of(place, WEIGHT)], loads[load_of(place, ROWS)] = weight, 1.0
+    loads[load_of(place, FIRST_SLOT)], loads[load_of(place, FIRST_SLOT + 1)] = first, second
 
 
 @inlined
-def _load_classes(work: Work, search: Search, n_rows: int, sums: Array) -> None:
+def _row_at(targets: Targets, work: Work, index: int, is_plain: bool) -> tuple[int, float, float]:
+    """Its number, its share and its weight."""
+    row, share = work.ids[unsigned(index)], work.shares[unsigned(index)]
+    return row, share, share if is_plain else share * targets.weights[row]
+
+
+@inlined
+def _load_two_classes(targets: Targets, tree: TreeArrays, work: Work, search: Search) -> None:
+    """They are summed in registers, as adding to one cell again and again is slow."""
+    task, is_plain = current_task(work), work.rules[0].unweighted
+    start, first, second, first_rows, second_rows = task.start, 0.0, 0.0, 0.0, 0.0
+    for place in range(task.end - start):
+        row, share, weight = _row_at(targets, work, start + place, is_plain)
+        is_second = float(targets.classes[row])
+        amount, part = weight * is_second, share * is_second
+        set_load(search.loads, place, weight, weight - amount, amount)
+        first, first_rows = first + (weight - amount), first_rows + (share - part)
+        second, second_rows = second + amount, second_rows + part
+    index, node = unsigned(task.node), current_node(tree, work)
+    tree.values[index, -1], tree.class_rows[index, -1] = second, second_rows
+    tree.values[index, 0], tree.class_rows[index, 0] = first, first_rows
+    node.weight, node.rows = first + second, first_rows + second_rows
+    search.sums[ALL, 0], search.sums[ALL, 1] = first, second
+    set_width(search, 1 + (first > 0.0 and second > 0.0))
+
+
+@inlined
+def _load_many_classes(targets: Targets, tree: TreeArrays, work: Work, search: Search) -> None:
     """Only the classes present get a slot, which keeps deep nodes cheap."""
-    state = search.state[0]
-    state.width = 0
+    task, node, is_plain = current_task(work), current_node(tree, work), work.rules[0].unweighted
+    sums, class_rows = tree.values[unsigned(task.node)], tree.class_rows[unsigned(task.node)]
+    start, count, width, node.weight, node.rows = task.start, task.end - task.start, 0, 0.0, 0.0
     for label in range(len(sums)):
-        if sums[label] > 0.0:
-            work.slot_of_class[label] = state.width
-            search.sums[ALL, state.width] = sums[label]
-            state.width += 1
-    if state.width < len(sums):
-        for place in range(n_rows):
-            search.slots[place] = work.slot_of_class[search.slots[place]]
+        sums[label] = class_rows[label] = 0.0
+    for place in range(count):
+        row, share, weight = _row_at(targets, work, start + place, is_plain)
+        search.slots[place] = label = targets.classes[row]
+        set_load(search.loads, place, weight, weight, 0.0)
+        sums[label] += weight
+        class_rows[label] += share
+    for label in range(len(sums)):
+        work.slot_of_class[label], search.sums[ALL, unsigned(width)] = width, sums[label]
+        width += sums[label] > 0.0
+        node.weight, node.rows = node.weight + sums[label], node.rows + class_rows[label]
+    set_width(search, width)
+    for place in range(count if 1 < width < len(sums) else 0):
+        search.slots[place] = slot = work.slot_of_class[search.slots[place]]
+        weight = search.loads[load_of(place, WEIGHT)]
+        amount = weight * float(slot * (width == 2))
+        set_load(search.loads, place, weight, weight - amount, amount)
 
 
 @inlined
-def _load_numbers(targets: Targets, search: Search, rows: Array) -> tuple[float, float]:
-    """Returns the mean and the sum of squares. Amounts are centred, so squares do not cancel."""
-    origin, total, squares = targets.numbers[rows[0]], 0.0, 0.0
-    for place in range(len(rows)):
-        total += search.loads[place, WEIGHT] * (targets.numbers[rows[place]] - origin)
-    mean, total = origin + total / search.state[0].weight, 0.0
-    for place in range(len(rows)):
-        deviation = targets.numbers[rows[place]] - mean
-        amount = search.loads[place, WEIGHT] * deviation
-        search.loads[place, AMOUNT], search.loads[place, SPREAD] = amount, amount * deviation
-        search.loads[place, ROWS] = 1.0
-        total += amount
-        squares += amount * deviation
-    search.sums[ALL, 0], search.state[0].width = total, 1
-    return mean, squares
+def _load_numbers(targets: Targets, tree: TreeArrays, work: Work, search: Search) -> float:
+    """Returns the sum of squares. Amounts are centred, so squares do not cancel."""
+    task, node, is_plain = current_task(work), current_node(tree, work), work.rules[0].unweighted
+    start, count, loads = task.start, task.end - task.start, search.loads
+    origin, total, squares, n_rows, all_weight = (
+        targets.numbers[work.ids[start]],
+        0.0,
+        0.0,
+        0.0,
+        0.0,
+    )
+    for place in range(count):
+        row, share, weight = _row_at(targets, work, start + place, is_plain)
+        loads[load_of(place, WEIGHT)] = weight
+        loads[load_of(place, SPREAD)] = number = targets.numbers[row]
+        total, n_rows = total + weight * (number - origin), n_rows + share
+        all_weight += weight
+    mean, total = origin + total / all_weight, 0.0
+    for place in range(count):
+        weight, deviation = loads[load_of(place, WEIGHT)], loads[load_of(place, SPREAD)] - mean
+        amount = weight * deviation
+        set_load(loads, place, weight, amount, amount * deviation)
+        total, squares = total + amount, squares + amount * deviation
+    tree.values[unsigned(task.node), 0], tree.class_rows[unsigned(task.node), 0] = mean, n_rows
+    node.weight, node.rows, search.sums[ALL, 0] = all_weight, n_rows, total
+    set_width(search, 1)
+    return squares
 
 
 @helper
@@ -120,43 +196,23 @@ def open_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
     task, state, rules = current_task(work), search.state[0], work.rules[0]
     if task.gap_end > task.gap_start:
         _join_gap_rows(work, task)
-    rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
-    node, sums, class_rows = (
-        tree.nodes[task.node],
-        tree.values[task.node],
-        tree.class_rows[task.node],
-    )
-    for label in range(len(sums)):
-        sums[label] = class_rows[label] = 0.0
-    for place in range(len(rows)):
-        weight = shares[place] if rules.unweighted else shares[place] * targets.weights[rows[place]]
-        search.loads[place, WEIGHT] = search.loads[place, AMOUNT] = weight
-        search.slots[place] = targets.classes[rows[place]]
-    _count_classes(search, shares, sums, class_rows)
-    node.rows = node.weight = node.gap_rows = 0.0
-    for label in range(len(sums)):
-        node.rows += class_rows[label]
-        node.weight += sums[label]
-    node.n_children = node.n_tests = 0
-    node.stop = Stop.NO_GAIN.value
-    state.criterion, state.weight, state.is_whole, task.cut = (
-        rules.criterion,
-        node.weight,
-        False,
-        -1,
-    )
+    node, criterion = current_node(tree, work), rules.criterion
+    node.n_children, node.n_tests, node.gap_rows, node.stop = 0, 0, 0.0, Stop.NO_GAIN.value
+    if criterion == SQUARED_ERROR:
+        squares = _load_numbers(targets, tree, work, search)
+        node.impurity, state.margin = squares / node.weight, 1e-13 * squares
+    else:
+        if tree.values.shape[1] > 2:
+            _load_many_classes(targets, tree, work, search)
+        else:
+            _load_two_classes(targets, tree, work, search)
+        node.impurity, state.margin = 0.0, 1e-13 * node.weight
+        if state.width > 1:
+            sums = search.sums[ALL, : unsigned(state.width)]
+            node.impurity = class_impurity(criterion, sums, node.weight, search.logs)
+    state.criterion, state.weight, task.cut = criterion, node.weight, -1
     state.least, state.by_weight = rules.min_leaf, rules.weights_are_counts
-    if rules.criterion == SQUARED_ERROR:
-        sums[0], squares = _load_numbers(targets, search, rows)
-        state.plain, state.margin = False, 1e-13 * squares
-        node.impurity = squares / node.weight
-        return
-    _load_classes(work, search, len(rows), sums)
-    state.plain, state.margin = rules.unweighted and node.rows == len(rows), 1e-13 * node.weight
-    is_mixed = state.width > 1
-    node.impurity = (
-        class_impurity(rules.criterion, sums, node.weight, search.logs) if is_mixed else 0.0
-    )
+    state.most_spread, state.wanted_purity = 1.0, -math.inf
 
 
 @helper
@@ -169,7 +225,7 @@ def next_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
         node = tree.nodes[task.node]
         is_new, size = task.template < 0, task.end - task.start
         # Rows that were blended lie in borrowed room, so they cannot be left for later.
-        can_wait = rules.defer_from <= size <= rules.defer_to and task.top == len(work.spare_ids)
+        can_wait = rules.defer_from <= size <= rules.defer_to and task.top == cursor.n_rows
         if not is_new and not tree.nodes[task.template].n_children:
             node.stop = tree.nodes[task.template].stop
         elif node.impurity == 0.0:
@@ -178,7 +234,7 @@ def next_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
             node.stop = Stop.DEEP_ENOUGH.value
         elif (node.weight if rules.weights_are_counts else node.rows) < rules.min_split - SLACK:
             node.stop = Stop.TOO_FEW_ROWS.value
-        elif can_wait:
+        elif can_wait and cursor.n_deferred < len(work.deferred):
             node.stop = Stop.DEFERRED.value
             work.deferred[cursor.n_deferred] = task
             cursor.n_deferred += 1
@@ -237,23 +293,25 @@ def _find_branches(
     test = tree.tests[node.first_test]
     codes, facts = columns.codes[test.column], columns.facts[test.column]
     is_cut = test.kind == THRESHOLDS and test.end - test.start == node.n_children == 2
+    size, n_blended, may_be_unknown = facts.size, 0, True
+    unplaced = whole(node.gap_branch if node.n_tests == 1 and node.gap_branch >= 0 else UNKNOWN)
     if is_cut and (task.cut >= 0 or len(rows) > _ROWS_WORTH_A_SEARCH):
         cut = task.cut if task.cut >= 0 else _code_below(columns, tree, test)
         for place in range(len(rows)):
             code = whole(codes[rows[place]])
-            branches[place] = UNKNOWN if code == facts.size else code > cut
-        if not facts.has_gaps:
-            return 0
-    elif facts.size < min(len(table), 2 * len(rows)):
-        for code in range(facts.size + 1):
-            table[code] = branch_by_test(test, tree.entries, columns.values[test.column, code])
+            branches[place] = unplaced if code == size else code > cut
+        may_be_unknown = unplaced == UNKNOWN and facts.has_gaps
+    elif size < min(len(table), 2 * len(rows) + 8):
+        for code in range(size + 1):
+            branch = branch_by_test(test, tree.entries, columns.values[unsigned(test.column), code])
+            table[code] = unplaced if branch == UNKNOWN else branch
         for place in range(len(rows)):
             branches[place] = table[codes[rows[place]]]
+        may_be_unknown = unplaced == UNKNOWN
     else:
         for place in range(len(rows)):
             branches[place] = UNKNOWN
-    n_blended = 0
-    for place in range(len(rows)):
+    for place in range(len(rows) if may_be_unknown else 0):
         if branches[place] == UNKNOWN:
             branch = branch_for(tree, node, columns, rows[place])
             branches[place] = node.n_children if branch == BLEND else branch
@@ -299,16 +357,15 @@ def push_children(columns: Columns, tree: TreeArrays, work: Work, search: Search
     node = tree.nodes[task.node]
     rows, shares = work.ids[task.start : task.end], work.shares[task.start : task.end]
     n_blended = _find_branches(columns, tree, work, search.counts, task)
-    column, gap_rows = tree.tests[node.first_test].column, 0.0
+    column, gap_rows = unsigned(tree.tests[unsigned(node.first_test)].column), 0.0
+    last = columns.facts[column].size - 1
     for place in range(len(rows) if columns.facts[column].has_gaps else 0):
-        gap_rows += (columns.codes[column, rows[place]] == columns.facts[column].size) * shares[
-            place
-        ]
+        gap_rows += max(whole(columns.codes[column, rows[place]]) - last, 0) * shares[place]
     node.gap_rows = gap_rows
     for branch in range(node.n_children + 1):
         work.branch_weights[branch] = 0.0
     for place in range(len(rows) if n_blended else 0):
-        work.branch_weights[unsigned(work.branches[place])] += search.loads[place, WEIGHT]
+        work.branch_weights[unsigned(work.branches[place])] += search.loads[load_of(place, WEIGHT)]
     if node.n_children == 2 and n_blended == 0 and node.rows == len(rows):
         _sort_in_two(work, rows)
     else:

@@ -3,16 +3,17 @@
 from workbench.core.jit import Kernel, helper, inlined, is_set, whole
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
-from workbench.learners.kernels.buckets import bucket_at, gather, multiway_gain, tally_levels
-from workbench.learners.kernels.cuts import SLACK
+from workbench.learners.kernels.buckets import bucket_at, multiway_gain, tally_levels
 from workbench.learners.kernels.grower import (
     add_entry,
     add_test,
+    current_rows,
     current_task,
     finish_node,
     next_node,
 )
 from workbench.learners.kernels.layout import ROWS, WEIGHT, Levels, Search, Work
+from workbench.learners.kernels.scans import SLACK
 from workbench.trees.kernels.layout import EACH_LEVEL, EMPTY, THRESHOLDS, TreeArrays
 
 
@@ -21,10 +22,8 @@ def tally_with_gaps(
     columns: Columns, work: Work, search: Search, levels: Levels, column: int
 ) -> int:
     """No code counts as a gap here, so gaps are one more level."""
-    task = current_task(work)
-    rows = work.ids[task.start : task.end]
-    gather(search, columns.codes[column], columns.facts[column].size + 1, rows)
-    return tally_levels(search, levels)
+    codes, size = columns.codes[column], columns.facts[column].size
+    return tally_levels(search, levels, codes, size + 1, current_rows(work))
 
 
 @inlined

@@ -42,6 +42,7 @@ CURSOR = np.dtype(
         ("n_entries", np.int64),
         ("n_tasks", np.int64),
         ("n_deferred", np.int64),
+        ("n_rows", np.int64),
         ("widest", np.int64),  # The most branches or entries that one test can need.
     ],
     align=True,
@@ -92,14 +93,16 @@ SEARCH = np.dtype(
         # The rows being searched.
         ("criterion", np.int64),
         ("width", np.int64),  # Slots in use: the classes present, or 1 in regression.
-        ("plain", np.bool_),  # Classes, and every weight is 1.
+        ("stride", np.int64),  # The cells of a bucket, a multiple of four.
+        ("most_spread", np.float64),  # That a unit of weight can add, with more than two slots.
         ("weight", np.float64),
         ("margin", np.float64),  # By how much a later gain must win.
         ("evidence", np.float64),  # For tests: the rows that a unit of weight is worth.
         # What makes a cut allowed.
         ("by_weight", np.bool_),  # Sizes are weights rather than rows.
         ("least", np.float64),
-        # The column last gathered, over the rows that have a value.
+        ("wanted_purity", np.float64),  # Of both sides together. Less is of no interest.
+        # The column in hand, over the rows that have a value.
         ("is_whole", np.bool_),  # Those are all the rows, so the next column may reuse the sums.
         ("n_known", np.int64),
         ("lowest", np.int64),
@@ -114,13 +117,16 @@ SEARCH = np.dtype(
     align=True,
 )
 
-# The columns of `Search.loads` and `Search.buckets`; in a bucket, the slots follow.
-WEIGHT, SPREAD, ROWS, AMOUNT = range(4)
-FIRST_SLOT = AMOUNT
+# The cells of a row's load and of a bucket. A number has one slot, and then its squares. With
+# more than two classes, a load has one amount, for the slot that `Search.slots` names.
+WEIGHT, ROWS, FIRST_SLOT, SPREAD = range(4)
+LOAD = 4
 # The rows of `Search.sums`.
-ALL, KNOWN, LOW = range(3)
+ALL, KNOWN, BEFORE, LOW, ZEROS = range(5)
 
 MOST_BUCKETS = 1024
+MOST_TO_SCREEN = 32
+MOST_DEFERRED = 4096
 RADIX_BITS = 11
 
 
@@ -131,10 +137,20 @@ class Search(NamedTuple):
     slots: Array
     """uint32 per row: its class among those present."""
     loads: Array
-    """(row, 4): what each row adds to a bucket."""
+    """`LOAD` cells per row: what it adds to a bucket."""
     keys: Array
     """uint64 (2, row): code << 32 | place in the node; the second half is for sorting."""
+    trail: Array
+    """`LOAD` cells per cut of a scan."""
+    screen: Array
+    """Lines of quads: the codes of four columns, then the sums below each."""
+    hopes: Array
+    """The most that a cut in each bucket could gain."""
+    recoded: Array
+    places: Array
+    """With `recoded`, a column made up for one node, and its rows."""
     buckets: Array
+    chosen: Array
     sums: Array
     counts: Array
     """int32, for sorting and for small tables."""
@@ -169,6 +185,7 @@ class Work(NamedTuple):
     branch_weights: Array
     slot_of_class: Array
     column_order: Array
+    column_hopes: Array
     candidates: Array
     """A `CANDIDATE` for each column."""
     estimates: Array

@@ -14,7 +14,8 @@ from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, u
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.multipliers import log_choose
-from workbench.learners.kernels.subsets import MOST_ORDERINGS, sort_by_score
+from workbench.learners.kernels.sorting import sort_by_score
+from workbench.learners.kernels.subsets import MOST_ORDERINGS
 
 RULE = np.dtype(
     [

@@ -13,13 +13,13 @@ _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 
 @helper
-def neighbours(columns: Columns, column: int, rows: Array, cut: int) -> tuple[float, float]:
-    """The value of code `cut`, and the next value above it among `rows`."""
+def code_above(columns: Columns, column: int, rows: Array, cut: int) -> int:
+    """The next above `cut` among `rows`."""
     codes, distance = columns.codes[column], unsigned(columns.facts[column].size - cut - 1)
     for place in range(len(rows)):
         # Codes up to the cut wrap around to huge distances, which spares a branch.
         distance = min(distance, unsigned(whole(codes[rows[place]]) - cut - 1))
-    return columns.values[column, cut], columns.values[column, cut + 1 + whole(distance)]
+    return cut + 1 + whole(distance)
 
 
 @inlined

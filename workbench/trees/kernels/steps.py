@@ -27,15 +27,16 @@ _FIRST_STEPS, _LATER_STEPS = 7, 5
 
 
 @Kernel
-def write_steps(tree: TreeArrays, steps: Array) -> bool:
-    """False if the tree has a split that a step cannot hold."""
+def write_steps(tree: TreeArrays, steps: Array) -> tuple[bool, bool]:
+    """Whether steps can hold all of the tree's splits, and whether any is of levels."""
+    has_levels = False
     for index in range(len(steps)):
         node, step = tree.nodes[index], steps[index]
         step.key, step.column, step.first_child = np.float64(math.inf).view(np.uint64), 0, index
         if node.n_children == 0:
             continue
         if node.n_children != 2 or node.n_tests != 1 or node.gap_branch < 0:
-            return False
+            return False, False
         test = tree.tests[node.first_test]
         step.column, step.first_child = 4 * test.column + node.gap_branch, node.first_child
         first = tree.entries[test.start]
@@ -45,17 +46,18 @@ def write_steps(tree: TreeArrays, steps: Array) -> bool:
                 or first.branch != 0
                 or tree.entries[test.end - 1].branch != 1
             ):
-                return False
+                return False, False
             step.key = np.float64(first.key).view(np.uint64)
             continue
         if tree.entries[test.end - 1].key >= _GAP_BIT or test.kind != GROUPS:
-            return False
+            return False, False
         levels = -whole(node.gap_branch)
         for entry in tree.entries[test.start : test.end]:
             branch = branch_by_test(test, tree.entries, entry.key)
             levels = levels & ~(1 << int(entry.key)) | (branch << int(entry.key))
         step.key, step.column = levels, step.column + _HAS_LEVELS
-    return True
+        has_levels = True
+    return True, has_levels
 
 
 @inlined

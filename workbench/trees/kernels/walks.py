@@ -1,6 +1,6 @@
 """Passes over a whole tree. None recurses: parents stand before their children."""
 
-from workbench.core.jit import Array, Kernel
+from workbench.core.jit import Array, Kernel, inlined, unsigned
 from workbench.trees.kernels.layout import EMPTY, TreeArrays
 
 
@@ -58,6 +58,20 @@ def copy_in_order(loose: TreeArrays, order: Array, tree: TreeArrays) -> None:
         node = tree.nodes[place]
         for child in range(node.first_child, node.first_child + node.n_children):
             tree.nodes[child].parent = place
+
+
+@inlined
+def gain_at(nodes: Array, index: int) -> float:
+    node, below = nodes[index], 0.0
+    for child in range(node.first_child, node.first_child + node.n_children):
+        below += nodes[unsigned(child)].weight * nodes[unsigned(child)].impurity
+    return float(max(node.weight * node.impurity - below, 0.0)) if node.n_children else 0.0
+
+
+@Kernel
+def note_gains(nodes: Array, gains: Array) -> None:
+    for index in range(len(nodes)):
+        gains[index] = gain_at(nodes, index)
 
 
 @Kernel

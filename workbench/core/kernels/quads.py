@@ -1,0 +1,61 @@
+"""Four floats that a kernel adds, multiplies and divides as one number."""
+
+import operator
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from workbench.core.kernels.vectors import Lanes
+
+QUAD = 4
+
+
+class _Quad(numba.types.Type):  # type: ignore[misc]
+    pass
+
+
+_QUAD = _Quad("quad")
+
+
+@register_model(_Quad)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.VectorType(ir.DoubleType(), QUAD))
+
+
+def _teach(operation: Any, instruction: str) -> None:
+    type_callable(operation)(lambda _: lambda x, y: _QUAD if x == y == _QUAD else None)
+    lower_builtin(operation, _Quad, _Quad)(
+        lambda context, builder, signature, pair: getattr(builder, instruction)(*pair)
+    )
+
+
+for _operation, _name in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _teach(getattr(operator, _operation), _name)
+
+
+def _giving_quad(write: Any) -> Any:
+    return Lanes.instruction(write, _QUAD)
+
+
+@_giving_quad
+def quad_of(lanes: Lanes, number: Any) -> Any:
+    return lanes.repeated(number, QUAD)
+
+
+@_giving_quad
+def quad_at(lanes: Lanes, array: Any, place: Any) -> Any:
+    return lanes.load(array, place, QUAD)
+
+
+@Lanes.instruction
+def put_quad(lanes: Lanes, array: Any, place: Any, quad: Any) -> None:
+    lanes.store(quad, array, place)
+
+
+@_giving_quad
+def pick(lanes: Lanes, first: Any, second: Any, if_greater: Any, otherwise: Any) -> Any:
+    """Number by number, by whether the first is greater than the second."""
+    return lanes.build.select(lanes.build.fcmp_ordered(">", first, second), if_greater, otherwise)

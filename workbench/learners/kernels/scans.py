@@ -1,0 +1,227 @@
+"""The best cut in an order of rows, buckets or levels.
+
+A first pass notes each cut's hope, the most that it can gain, with no branch on the data. Only
+the cuts with the highest hopes are then looked at.
+"""
+
+import math
+
+from workbench.core.jit import Array, Record, helper, inlined, unsigned, whole
+from workbench.core.kernels.impurity import (
+    ENTROPY,
+    ERROR,
+    GINI,
+    from_terms,
+    greater,
+    purities,
+    with_more,
+    with_term,
+)
+from workbench.learners.kernels.buckets import load_of
+from workbench.learners.kernels.layout import BEFORE, FIRST_SLOT, KNOWN, LOW, ROWS, WEIGHT, Search
+from workbench.learners.kernels.sorting import code_of, place_of
+
+SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
+_AMOUNT, _HOPE = 2, 3  # With `WEIGHT` and `ROWS`, the cells of a cut in `Search.trail`.
+
+
+@inlined
+def is_allowed(state: Record, low_rows: float, low_weight: float) -> bool:
+    """Whether both sides are large enough."""
+    if state.by_weight:
+        smaller = min(low_weight, state.known_weight - low_weight)
+        return bool((smaller >= state.least - SLACK) & (low_rows < state.n_known))
+    return bool(min(low_rows, state.n_known - low_rows) >= state.least)
+
+
+@inlined
+def side_purities(search: Search, low_weight: float) -> tuple[float, float]:
+    """Of the rows added to `sums[LOW]`, and of the other known rows."""
+    state = search.state[0]
+    low, known = search.sums[LOW], search.sums[KNOWN, : unsigned(state.width)]
+    high_weight = state.known_weight - low_weight
+    return purities(state.criterion, low, known, low_weight, high_weight, search.logs)
+
+
+@inlined
+def beats(gain: float, best: float, margin: float) -> bool:
+    """Ties go to whatever came first."""
+    return gain > best + 1e-10 * best + margin
+
+
+@inlined
+def under(state: Record, gain: float) -> float:
+    """Just under, so that a cut which ties with it is still found."""
+    return greater(gain - 1e-8 * gain - 4 * state.margin, 0.0)
+
+
+@inlined
+def empty_side(search: Search, side: int) -> None:
+    search.sums[side, 0] = search.sums[side, 1] = 0.0
+    for slot in range(2, search.state[0].width):
+        search.sums[side, unsigned(slot)] = 0.0
+
+
+@inlined
+def move_to(search: Search, side: int, bucket: Array, sign: float) -> None:
+    """Add a bucket's sums to a side, or with a negative sign take them back."""
+    for slot in range(search.state[0].width):
+        search.sums[side, slot] += sign * bucket[unsigned(FIRST_SLOT + slot)]
+
+
+@inlined
+def offer_cut(state: Record, gain: float, cut: int, low_weight: float) -> None:
+    if beats(gain, state.gain, state.margin):
+        state.gain, state.cut, state.low_weight = gain, cut, low_weight
+
+
+@helper
+def offer_low_side(search: Search, low_rows: float, low_weight: float, label: int) -> None:
+    state = search.state[0]
+    if is_allowed(state, low_rows, low_weight):
+        first, second = side_purities(search, low_weight)
+        offer_cut(state, first + second - state.purity, label, low_weight)
+
+
+@inlined
+def drift_terms(search: Search) -> tuple[float, float]:
+    """With up to two slots, a cut gains at most scale × drift² / (low weight × high weight).
+
+    The drift is the last slot's sum on the low side, less its share of that side's weight. For
+    squares that is the gain itself; entropy gains no more than χ² / ln 2. Returns share and scale.
+    """
+    state = search.state[0]
+    weight = state.known_weight
+    share = search.sums[KNOWN, unsigned(state.width - 1)] / weight
+    if state.criterion == ENTROPY:
+        return share, weight / (share * (1 - share) * math.log(2))
+    return share, weight * (2 if state.criterion == GINI else 1)
+
+
+@inlined
+def _note_hope(search: Search, index: int, hope: float) -> float:
+    """There is none between equal values."""
+    keys = search.keys[0]
+    hope *= min(code_of(keys[unsigned(index + 1)]) - code_of(keys[unsigned(index)]), 1)
+    search.trail[load_of(index, _HOPE)] = hope
+    return hope
+
+
+@inlined
+def _hopes_of_two(
+    search: Search, criterion: int, items: Array, start: int, end: int, rows: float, weight: float
+) -> float:
+    state, keys, sums, trail, top = search.state[0], search.keys[0], search.sums, search.trail, 0.0
+    last, total, purity = unsigned(state.width - 1), state.known_weight, state.purity
+    amount, least, known = (
+        sums[BEFORE, last],
+        1e-13 * total * total,
+        (sums[KNOWN, 0], sums[KNOWN, 1]),
+    )
+    share, scale = drift_terms(search)
+    for index in range(start, end):
+        place = place_of(keys[unsigned(index)])
+        trail[load_of(index, WEIGHT)] = weight = weight + items[load_of(place, WEIGHT)]
+        trail[load_of(index, ROWS)] = rows = rows + items[load_of(place, ROWS)]
+        trail[load_of(index, _AMOUNT)] = amount = amount + items[load_of(place, FIRST_SLOT) + last]
+        if criterion == ERROR:
+            low, high = purities(ERROR, (weight - amount, amount), known, 0.0, 0.0, search.logs)
+            hope = low + high - purity
+        else:
+            drift = amount - share * weight
+            hope = scale * drift * drift / greater(weight * (total - weight), least)
+        top = greater(_note_hope(search, index, hope), top)
+    return top
+
+
+@inlined
+def _gains_of_many(
+    search: Search, criterion: int, start: int, end: int, rows: float, weight: float
+) -> float:
+    """A row changes one slot's term. Each side is summed as it grows, so that nothing cancels."""
+    state, keys, logs, trail = search.state[0], search.keys[0], search.logs, search.trail
+    low, known, total, terms = search.sums[LOW], search.sums[KNOWN], state.known_weight, 0.0
+    for slot in range(state.width):
+        low[slot] = search.sums[BEFORE, slot]
+        terms = with_term(criterion, terms, low[slot], logs)
+    for index in range(start, end):
+        place = place_of(keys[unsigned(index)])
+        slot, amount = search.slots[place], search.loads[load_of(place, FIRST_SLOT)]
+        held = low[slot]
+        low[slot], terms = held + amount, with_more(criterion, terms, held, amount, logs)
+        trail[load_of(index, WEIGHT)] = weight = weight + search.loads[load_of(place, WEIGHT)]
+        trail[load_of(index, ROWS)] = rows = rows + 1.0
+        trail[load_of(index, _AMOUNT)] = known[slot] - (held + amount)
+        trail[load_of(index, _HOPE)] = from_terms(criterion, terms, weight, total, logs)
+    terms, top, purity = 0.0, 0.0, state.purity
+    for slot in range(state.width):
+        terms = with_term(criterion, terms, known[slot] - low[slot], logs)
+    for index in range(end - 1, start - 1, -1):
+        high = from_terms(criterion, terms, total - trail[load_of(index, WEIGHT)], total, logs)
+        top = greater(_note_hope(search, index, trail[load_of(index, _HOPE)] + high - purity), top)
+        amount = search.loads[load_of(place_of(keys[unsigned(index)]), FIRST_SLOT)]
+        terms = with_more(criterion, terms, trail[load_of(index, _AMOUNT)], amount, logs)
+    return top
+
+
+@inlined
+def gain_of_two(search: Search, low: tuple[float, float]) -> float:
+    """Of the cut with these weights of two classes on its low side."""
+    state, weight = search.state[0], low[0] + low[1]
+    known, rest = (search.sums[KNOWN, 0], search.sums[KNOWN, 1]), state.known_weight - weight
+    first, second = purities(state.criterion, low, known, weight, rest, search.logs)
+    return float(first + second - state.purity)
+
+
+@helper
+def _offer_hopeful(search: Search, start: int, end: int, bar: float) -> float:
+    """Returns the highest hope among the cuts passed over."""
+    state, trail, missed = search.state[0], search.trail, 0.0
+    for index in range(start, end):
+        gain = trail[load_of(index, _HOPE)]
+        if not gain > bar:
+            missed = greater(gain, missed)
+            continue
+        weight, amount = trail[load_of(index, WEIGHT)], trail[load_of(index, _AMOUNT)]
+        if is_allowed(state, trail[load_of(index, ROWS)], weight):
+            if state.criterion == ENTROPY and state.width == 2:
+                gain = gain_of_two(search, (weight - amount, amount))
+            offer_cut(state, gain, code_of(search.keys[0, unsigned(index)]), weight)
+            bar = greater(bar, state.gain)
+    return missed
+
+
+@helper
+def scan(search: Search, items: Array, start: int, end: int, rows: float, weight: float) -> None:
+    """Offer the cut after each code of `keys[start:end]`, whose places are among the `items`.
+
+    The `rows`, `weight` and `sums[BEFORE]` are of what lies lower. Items are loads, or with up to
+    two slots they may be buckets.
+    """
+    state = search.state[0]
+    # Each call is compiled into a loop of its own, which does not ask for the criterion again.
+    if state.width <= 2 and state.criterion == ERROR:
+        top = _hopes_of_two(search, whole(ERROR), items, start, end, rows, weight)
+    elif state.width <= 2:
+        top = _hopes_of_two(search, whole(GINI), items, start, end, rows, weight)
+    elif state.criterion == ENTROPY or state.criterion == ERROR:
+        top = _gains_of_many(search, state.criterion, start, end, rows, weight)
+    else:
+        top = _gains_of_many(search, whole(GINI), start, end, rows, weight)
+    before, bar = (state.gain, state.cut, state.low_weight), greater(state.gain, state.margin)
+    if top <= bar:
+        return
+    missed = _offer_hopeful(search, start, end, greater(bar, under(state, top)))
+    bar = greater(bar, under(state, state.gain))
+    if missed > bar:
+        # The highest hope was in vain. Ties go to the first cut, so all are offered in order.
+        state.gain, state.cut, state.low_weight = before
+        _offer_hopeful(search, start, end, bar)
+
+
+@inlined
+def begin_under(search: Search, floor: float) -> None:
+    """Before the first `scan` of a column."""
+    state = search.state[0]
+    state.gain, state.cut = under(state, greater(floor, state.wanted_purity - state.purity)), -1
+    empty_side(search, BEFORE)
