@@ -39,7 +39,16 @@ def kind_of(column: Series) -> Kind:
 
 def codes_of(column: Series) -> NDArray[np.intp]:
     """Each row's place among a nominal column's levels, or -1 for a gap."""
-    return np.asarray(cast("pd.Categorical[Any]", column.array).codes, np.intp)
+    return narrow_codes_of(column).astype(np.intp)
+
+
+def narrow_codes_of(column: Series) -> NDArray[np.signedinteger]:
+    """The same without a copy, in a type that may be too small to calculate in."""
+    return cast("pd.Categorical[Any]", column.values).codes
+
+
+def levels_of(column: Series) -> list[Any]:
+    return cast(pd.CategoricalDtype, column.dtype).categories.tolist()
 
 
 def rows_by_level(codes: NDArray[np.intp], n_levels: int = 0) -> NDArray[np.intp]:

@@ -23,30 +23,28 @@ def as_table(data: Table | pd.DataFrame) -> Table:
         return data
     frame = with_text_names(data)
     check_table_size(*frame.shape)
-    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
-        if not _is_typed(dtype):
-            frame[name] = typed_column(frame[name])
-    return Table(frame)
-
-
-def _is_typed(dtype: object) -> bool:
-    return isinstance(dtype, pd.CategoricalDtype) or dtype == np.float64
+    table = Table(frame)
+    for place, (name, column) in enumerate(table.columns.items()):
+        if (typed := typed_column(column)) is not column:
+            frame.isetitem(place, typed)  # type: ignore[arg-type]
+            table.columns[name], typed.name = typed, name
+    return table
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a Table or a DataFrame, not {type(frame).__name__}.")
     names = list(map(str, given := frame.columns.tolist()))
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"{count} columns are named {quoted(name)}; names must differ.")
+    if len(set(names)) < len(names):
+        name, count = next(each for each in Counter(names).items() if each[1] > 1)
+        raise InputError(f"{count} columns are named {quoted(name)}; names must differ.")
     renumbered = frame.reset_index(drop=True)
     return renumbered if names == given else renumbered.set_axis(names, axis="columns")
 
 
 def typed_column(column: Series) -> Series:
     """The column as float64, category, datetime64 or string. Levels keep their own type."""
-    if _is_typed(column.dtype):
+    if type(column.dtype) is pd.CategoricalDtype or column.dtype == np.float64:
         return column
     content = infer_dtype(column, skipna=True)
     if content in _NUMBERS:
@@ -59,7 +57,13 @@ def typed_column(column: Series) -> Series:
 
 
 def _as_numbers(column: Series) -> Series:
-    return pd.Series(column.to_numpy(np.float64, na_value=np.nan), column.index, copy=False)
+    is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind != "O"
+    numbers = (
+        np.asarray(column.values, np.float64)
+        if is_plain
+        else column.to_numpy(np.float64, na_value=np.nan)
+    )
+    return pd.Series(numbers, column.index, copy=False)
 
 
 def _as_labels(column: Series) -> Series:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
-from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.columns import Kind, Series, kind_of, levels_of, narrow_codes_of
 from workbench.data.kernels.layout import COLUMN, DATES, LEVELS, NUMBERS, Columns
+from workbench.data.kernels.ranks import write_keys, write_ranks
 from workbench.data.schema import Predictor, as_floats, has_times, label_text
 
 KIND_CODES = {Kind.NUMERIC: NUMBERS, Kind.DATE: DATES, Kind.NOMINAL: LEVELS}
-_CELLS_WORTH_THREADS = 200_000
+_CELLS_A_CALL = 60_000
 
 
 class Encoded(NamedTuple):
@@ -30,57 +33,43 @@ def encode_predictors(
 ) -> Encoded:
     """The columns at these places; those at the remaining places are copied from `earlier`."""
     n_rows = len(next(iter(sources.values())))
-    n_columns = len(earlier.predictors if earlier else sources)
-    sizes = [
-        len(c.cat.categories) if kind_of(c) is Kind.NOMINAL else n_rows for c in sources.values()
-    ]
-    widest = max(*sizes, int(earlier.columns.facts["size"].max()) if earlier else 0)
-    # Only the part of `values` that is written takes memory.
-    columns = Columns(
-        np.empty((n_columns, n_rows), np.uint32),
-        np.empty((n_columns, widest + 1)),
-        np.zeros(n_columns, COLUMN),
-    )
-
-    def encode_one(index: int) -> Predictor:
-        progress.check()
-        if earlier and index not in sources:
-            end = earlier.columns.facts["size"][index] + 1
-            columns.codes[index] = earlier.columns.codes[index]
-            columns.facts[index] = earlier.columns.facts[index]
-            columns.values[index, :end] = earlier.columns.values[index, :end]
-            return earlier.predictors[index]
-        source, codes = sources[index], columns.codes[index]
+    predictors = dict(enumerate(earlier.predictors if earlier else ()))
+    for index, source in sources.items():
         kind = kind_of(source)
-        if kind is Kind.NOMINAL:
-            levels = tuple(label_text(label) for label in source.cat.categories.tolist())
-            places = codes_of(source)
-            codes[:] = places
-            codes[places < 0] = len(levels)
-            distinct = np.arange(len(levels), dtype=np.float64)
-            columns.facts["is_ordered"][index] = source.cat.ordered
+        labels = levels_of(source) if kind is Kind.NOMINAL else ()
+        predictors[index] = Predictor(str(source.name), kind, tuple(map(label_text, labels)))
+    facts = earlier.columns.facts.copy() if earlier else np.zeros(len(sources), COLUMN)
+    facts["kind"] = [KIND_CODES[each.kind] for each in predictors.values()]
+    columns = _empty(facts, n_rows, max(len(each.levels) for each in predictors.values()))
+    if earlier:
+        for index in predictors.keys() - sources.keys():
+            end = facts["size"][index] + 1
+            columns.codes[index] = earlier.columns.codes[index]
+            columns.values[index, :end] = earlier.columns.values[index, :end]
+    numeric = []
+    for index, source in sources.items():
+        if predictors[index].kind is Kind.NOMINAL:
+            progress.check()
+            facts["is_ordered"][index] = cast(pd.CategoricalDtype, source.dtype).ordered
+            _write_levels(columns, index, narrow_codes_of(source), len(predictors[index].levels))
         else:
-            levels = ()
-            distinct = _rank(as_floats(source), codes)
-        _finish_column(columns, index, distinct, KIND_CODES[kind])
-        return Predictor(str(source.name), kind, levels, kind is Kind.DATE and has_times(distinct))
-
-    many_cells = columns.codes.size > _CELLS_WORTH_THREADS
-    predictors = map_in_threads(encode_one, range(n_columns), worthwhile=many_cells)
-    return Encoded(tuple(predictors), columns)
+            numeric.append(index)
+    _rank(columns, numeric, lambda index: as_floats(sources[index]), progress)
+    for index in numeric:
+        if predictors[index].kind is Kind.DATE:
+            seen = columns.values[index, : facts["size"][index]]
+            predictors[index] = replace(predictors[index], has_times=has_times(seen))
+    return Encoded(tuple(predictors.values()), columns)
 
 
 def encode_like(values: NDArray[np.float64], facts: Array) -> Columns:
     """From (column, row) numbers, or places among the levels, with NaN for gaps."""
-    facts = facts.copy()
-    widest = int(facts["size"][facts["kind"] == LEVELS].max(initial=values.shape[1]))
-    columns = Columns(np.empty(values.shape, np.uint32), np.empty((len(facts), widest + 1)), facts)
-    for index, (size, kind) in enumerate(facts[["size", "kind"]].tolist()):
-        if kind == LEVELS:
-            columns.codes[index] = np.nan_to_num(values[index], nan=size)
-            _finish_column(columns, index, np.arange(size, dtype=np.float64), kind)
-        else:
-            _finish_column(columns, index, _rank(values[index], columns.codes[index]), kind)
+    has_levels = facts["kind"] == LEVELS
+    columns = _empty(facts.copy(), values.shape[1], facts["size"][has_levels].max(initial=0))
+    for index in np.flatnonzero(has_levels).tolist():
+        places = np.nan_to_num(values[index], nan=-1).astype(np.int32)
+        _write_levels(columns, index, places, facts["size"][index])
+    _rank(columns, np.flatnonzero(~has_levels).tolist(), values.__getitem__, Progress())
     return columns
 
 
@@ -91,27 +80,37 @@ def values_at(columns: Columns, column: int, rows: NDArray[np.uint32] | slice) -
     return np.asarray(columns.values[column].take(chosen))
 
 
-def _finish_column(columns: Columns, index: int, distinct: NDArray[np.float64], kind: int) -> None:
-    size = len(distinct)
-    columns.values[index, :size] = distinct
-    columns.values[index, size] = np.nan
-    facts = columns.facts[index]
-    facts["size"] = size
-    facts["kind"] = kind
-    facts["has_gaps"] = columns.codes[index].max() == size
+def _empty(facts: Array, n_rows: int, most_levels: int) -> Columns:
+    """Only the part of `values` that is written takes memory."""
+    widest = max(n_rows * (facts["kind"] != LEVELS).any(), most_levels, facts["size"].max())
+    return Columns(
+        np.empty((len(facts), n_rows), np.uint32), np.empty((len(facts), widest + 1)), facts
+    )
 
 
-def _rank(values: NDArray[np.float64], ranks: NDArray[np.uint32]) -> NDArray[np.float64]:
-    """Write each value's rank among the distinct values, and return those."""
-    # numpy's fast sort gives way to a slow one at a NaN; infinity sorts gaps last as well.
-    has_gaps = np.count_nonzero(gaps := np.isnan(values))
-    values = np.where(gaps, np.inf, values) if has_gaps else np.ascontiguousarray(values)
-    order = values.argsort()
-    ordered = values.take(order)
-    is_new = np.empty(len(values), np.bool_)
-    is_new[:1] = False
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    ranks[order] = is_new.cumsum(dtype=np.uint32)
-    is_new[:1] = True
-    distinct = ordered[is_new]
-    return distinct[:-1] if has_gaps else distinct
+def _write_levels(columns: Columns, index: int, places: Array, size: int) -> None:
+    """A gap's place is -1."""
+    columns.codes[index], facts = places, columns.facts[index]
+    columns.values[index, :size], columns.values[index, size] = np.arange(size), np.nan
+    facts["size"], facts["has_gaps"] = size, places.min() < 0
+    if facts["has_gaps"]:
+        np.minimum(columns.codes[index], size, out=columns.codes[index], casting="unsafe")
+
+
+def _rank(
+    columns: Columns, places: list[int], numbers_of: Callable[[int], Floats], progress: Progress
+) -> None:
+    """Short columns are sorted several in a call, so that threads seldom wait for each other."""
+    n_rows = columns.codes.shape[1]
+    row_mask, step = (1 << n_rows.bit_length()) - 1, max(_CELLS_A_CALL // n_rows, 1)
+
+    def rank_some(start: int) -> None:
+        progress.check()
+        some = np.array(places[start : start + step])
+        numbers = np.array([numbers_of(index) for index in some.tolist()])
+        write_keys(numbers, row_mask, keys := np.empty(numbers.shape, np.int64))
+        keys.sort()
+        if not write_ranks(numbers, row_mask, keys, columns, some):
+            write_ranks(numbers, row_mask, numbers.argsort(), columns, some)
+
+    map_in_threads(rank_some, range(0, len(places), step))

@@ -83,7 +83,7 @@ def as_floats(column: Series) -> NDArray[np.float64]:
     if values.dtype.kind == "M":
         return np.asarray((values - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
     infinite = np.isinf(values)
-    return np.where(infinite, np.nan, values) if infinite.any() else values
+    return np.where(infinite, np.nan, values) if np.count_nonzero(infinite) else values
 
 
 def has_times(seconds: NDArray[np.float64]) -> bool:

@@ -1,5 +1,6 @@
 """Columns that would mislead a tree: identifiers, free text, and the answer in disguise."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -7,7 +8,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, codes_of, kind_of, rows_by_level
+from workbench.data.columns import Kind, Series, codes_of, kind_of, narrow_codes_of, rows_by_level
 from workbench.data.schema import Task, as_floats
 
 FEWEST_ROWS_FOR_COPY = 50
@@ -33,6 +34,8 @@ class Reason(StrEnum):
 def unfit_reason(column: Series) -> Reason | None:
     """Why a column should predict nothing, whatever the target."""
     kind = kind_of(column)
+    if _is_plainly_fit(column, kind):
+        return None
     if kind is Kind.TEXT:
         return Reason.TEXT if column.count() else Reason.EMPTY
     if kind is Kind.NOMINAL:
@@ -55,6 +58,18 @@ def unfit_reason(column: Series) -> Reason | None:
     return None if filled else Reason.EMPTY
 
 
+def _is_plainly_fit(column: Series, kind: Kind) -> bool:
+    """It varies, and has fractions or many rows for each level."""
+    if kind is Kind.NUMERIC:
+        seen = _glance_at(np.asarray(column.values))
+        return len(seen) > 1 and not all(map(float.is_integer, seen))
+    if kind is Kind.NOMINAL:
+        codes = narrow_codes_of(column)
+        is_varied = len({*codes[:_GLANCE].tolist()} - {-1}) > 1
+        return is_varied and 4 * (int(codes.max()) + 1) <= int(np.count_nonzero(codes >= 0))
+    return False
+
+
 def few_values(values: NDArray[np.float64], most: int) -> NDArray[np.float64] | None:
     """The distinct values in order, or None if there are over `most`."""
     if len(_glance_at(values)) > most:
@@ -65,16 +80,16 @@ def few_values(values: NDArray[np.float64], most: int) -> NDArray[np.float64] | 
 
 def _glance_at(values: NDArray[np.float64]) -> set[float]:
     """The distinct ones among the first few, in Python, which is quicker for so few."""
-    return {value for value in values[:_GLANCE].tolist() if value == value}
+    return set(filter(math.isfinite, values[:_GLANCE].tolist()))
 
 
 def _numbering(values: NDArray[np.float64], name: str) -> Reason | None:
-    if not all(value.is_integer() for value in _glance_at(values)):
+    seen = _glance_at(values)
+    if len(seen) < np.count_nonzero(np.isfinite(values[:_GLANCE])):
         return None
-    for part in (values[:_GLANCE], values):
-        known = part[~np.isnan(part)]
-        if np.any(known != np.floor(known)) or len(np.unique(known)) < len(known):
-            return None
+    known = values[~np.isnan(values)]
+    if np.any(known != np.floor(known)) or len(np.unique(known)) < len(known):
+        return None
     if len(known) < _FEWEST_ROWS_FOR_IDENTIFIER:
         return None
     # In any order, as a sheet may have been sorted. A short run from elsewhere may be years.
@@ -94,11 +109,14 @@ def copies_of_target(
     """Columns that are the target under other labels, or in other units."""
     answers = _comparable(columns[target])
     # A column that is filled in for only a few rows copies nothing.
-    enough = max(FEWEST_ROWS_FOR_COPY, int(np.sum(~np.isnan(answers))) / 2)
-    copies = []
+    enough = max(FEWEST_ROWS_FOR_COPY, int(np.count_nonzero(~np.isnan(answers))) / 2)
+    copies, first_answers = [], answers[:_GLANCE].tolist()
     for name in names if len(answers) >= enough else ():
+        kind = kind_of(columns[name])
+        in_units = task is Task.REGRESS and kind is Kind.NUMERIC
+        if not in_units and _is_plainly_other(columns[name], kind, first_answers):
+            continue
         values = _comparable(columns[name])
-        in_units = task is Task.REGRESS and kind_of(columns[name]) is Kind.NUMERIC
         matches = _is_rescaled if in_units else _is_relabelled
         for end in (_GLANCE, len(answers)):
             both = ~np.isnan(values[:end] + answers[:end])
@@ -112,6 +130,26 @@ def copies_of_target(
     return copies
 
 
+def _is_plainly_other(column: Series, kind: Kind, first_answers: list[float]) -> bool:
+    """One of the first answers comes with two values, or the reverse."""
+    if kind not in (Kind.NOMINAL, Kind.NUMERIC):
+        return False
+    is_nominal, value_of, answer_of = (
+        kind is Kind.NOMINAL,
+        dict[float, float](),
+        dict[float, float](),
+    )
+    values = narrow_codes_of(column) if is_nominal else np.asarray(column.values)
+    for value, answer in zip(values[:_GLANCE].tolist(), first_answers, strict=True):
+        is_known = math.isfinite(value + answer) and not (is_nominal and value < 0)
+        if is_known and (
+            value_of.setdefault(answer, value),
+            answer_of.setdefault(value, answer),
+        ) != (value, answer):
+            return True
+    return False
+
+
 def _comparable(column: Series) -> NDArray[np.float64]:
     if kind_of(column) in (Kind.NUMERIC, Kind.DATE):
         return as_floats(column)
@@ -120,13 +158,13 @@ def _comparable(column: Series) -> NDArray[np.float64]:
 
 
 def _is_relabelled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
-    if len(set(values[:_GLANCE].tolist())) != len(set(answers[:_GLANCE].tolist())):
-        return False
     return len({len(np.unique(each)) for each in (values, answers, values + 1j * answers)}) == 1
 
 
 def _is_rescaled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
-    if np.ptp(values) == 0 or np.ptp(answers) == 0:
-        return bool(np.ptp(values) == np.ptp(answers))
-    correlation = np.corrcoef(values / np.ptp(values), answers / np.ptp(answers))[0, 1]
-    return bool(abs(correlation) > 1 - 1e-7)
+    spans = np.ptp(values), np.ptp(answers)
+    if not all(spans):
+        return not any(spans)
+    first, second = values / spans[0], answers / spans[1]
+    first, second = first - first.mean(), second - second.mean()
+    return bool(abs(first @ second) > (1 - 1e-7) * math.sqrt((first @ first) * (second @ second)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import InputError
 from workbench.core.limits import MAX_CLASSES
 from workbench.core.wording import counted, listed, quoted
-from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of, levels_of
 from workbench.data.kernels.layout import Targets
 from workbench.data.labels import as_labels_if_text, coded, respelt
 from workbench.data.notices import Notice
@@ -57,19 +57,21 @@ def encode_target(
     usable = answered & (weights > 0)
     if not usable.any():
         raise InputError(f"No row with a value for {name} has a weight above zero.")
+    n_answered, n_usable = np.count_nonzero(answered), np.count_nonzero(usable)
     dropped = {
-        f"with no value for {any_name}": int(np.sum(~answered)),
-        "whose weight is zero or missing": int(np.sum(answered & ~usable)),
+        f"with no value for {any_name}": int(len(answers) - n_answered),
+        "whose weight is zero or missing": int(n_answered - n_usable),
     }
     notices = [Notice(f"Left out {counted(n, 'row')} {why}.") for why, n in dropped.items() if n]
     answers = answers[usable]
-    if not known and answers.min() == answers.max():
+    lowest, highest = answers.min(), answers.max()
+    if not known and lowest == highest:
         only = label_text(classes[int(answers[0])] if classes else float(answers[0]))
         raise InputError(
             f"{name} has only one value, {quoted(only)}, so there is nothing to predict. "
             "Choose another target."
         )
-    if np.abs(answers).max() > _LARGEST_TARGET:
+    if max(-lowest, highest) > _LARGEST_TARGET:
         raise InputError(f"{name} holds numbers beyond {_LARGEST_TARGET:g}; rescale it first.")
     zeros = np.zeros(len(answers))
     codes, numbers = (answers, zeros) if classes else (zeros, answers)
@@ -104,13 +106,14 @@ def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any
     if kind is Kind.NUMERIC:
         numbers = as_floats(column)
         found = np.unique(numbers[~np.isnan(numbers)])
-        codes = np.where(np.isnan(numbers), -1, np.searchsorted(found, numbers))
-        are_whole = np.all(np.abs(found) < 2**53) and not np.any(found % 1)
-        classes = (found.astype(np.int64) if are_whole else found).tolist()
+        codes, classes = found.searchsorted(numbers), found.tolist()
+        codes[codes == len(found)] = -1
+        if all(each.is_integer() and abs(each) < 2**53 for each in classes):
+            classes = list(map(int, classes))
     else:
         labels = as_labels_if_text(column)
         codes = codes_of(labels)
-        classes = labels.cat.categories.tolist()
+        classes = levels_of(labels)
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{name} has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."

@@ -105,7 +105,12 @@ class Learner(Configurable, ABC):
         table = as_table(data)
         task = task or self.implied_task
         question = pose_question(table, target, task=task, weight=weight, predictors=predictors)
-        return encode(table, question).at_stake(class_weights, costs)
+        dataset = encode(table, question)
+        return (
+            dataset.at_stake(class_weights, costs)
+            if class_weights or costs is not None
+            else dataset
+        )
 
     def fit_rows(self, dataset: Dataset, rows: Rows, progress: Progress) -> Model:
         self.require_able(dataset)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.jit import Array
 from workbench.core.kernels.quads import QUAD
 from workbench.core.kernels.vectors import BLOCK
@@ -16,13 +18,14 @@ from workbench.trees.kernels.layout import ENTRY, NODE, TEST, TreeArrays
 from workbench.trees.tree import Tree, read_only
 
 _FIRST_TREE_CELLS = 4_000_000
+_LOGS_KEPT = 1 << 15
+_CELLS_A_CACHE_LINE = 8
 
 
 class Needs(NamedTuple):
     n_classes: int
     most_bins: int
     n_surrogates: int
-    uses_logs: bool
 
 
 class Buffers:
@@ -42,24 +45,28 @@ class Buffers:
         codes, sides, order = np.empty((3, self.widest), np.int64)
         self.levels = Levels(codes, sides, order, np.empty(self.widest + BLOCK))
 
-    def suit(self, needs: Needs, facts: Array, n_rows: int) -> bool:
-        return needs == self._needs and facts is self._facts and n_rows <= self._n_rows
+    def suit(self, needs: Needs, facts: Array, n_rows: int, template: Tree | None) -> bool:
+        pairs = zip(template.arrays if template else (), self.tree, strict=False)
+        has_room = n_rows <= self._n_rows and all(2 * len(x) < len(own) for x, own in pairs)
+        return has_room and needs == self._needs and facts is self._facts
+
+    def begin_with(self, template: Tree) -> None:
+        # As bytes: numpy copies structured arrays field by field, several times slower.
+        for target, source in zip(self.tree, template.arrays, strict=True):
+            target[: len(source)].view(np.uint8)[:] = source.view(np.uint8)
 
     def _empty_tree(self, room: int, template: Tree | None) -> TreeArrays:
         width, tests = max(self._needs.n_classes, 1), 1 + self._needs.n_surrogates
         n_nodes = min(2 * self._n_rows, _FIRST_TREE_CELLS // width) + 2 * self.widest
         n_nodes = room * (n_nodes + (4 * len(template) if template else 0))
         n_entries = tests * (min(self.widest, 6) * n_nodes // 2 + self.widest)
-        tree = TreeArrays(
+        return TreeArrays(
             np.empty(n_nodes, NODE),
             np.empty((n_nodes, width)),
             np.empty((n_nodes, width)),
             np.empty(tests * n_nodes, TEST),
             np.empty(n_entries + (2 * len(template.arrays.entries) if template else 0), ENTRY),
         )
-        for target, source in zip(tree, template.arrays if template else (), strict=False):
-            target[: len(source)] = source
-        return tree
 
     def _work(self, room: int) -> Work:
         count, n_nodes, n_columns = self._n_rows, len(self.tree.nodes), len(self._facts)
@@ -88,21 +95,34 @@ class Buffers:
     def _search(self, n_buckets: int) -> Search:
         count, width = self._n_rows, max(self._needs.n_classes, 2)
         n_items = max(count, n_buckets) + BLOCK
-        logs = np.arange(count + 1.0 if self._needs.uses_logs else 0.0)
-        logs[1:] *= np.log2(logs[1:])
         return Search(
             state=np.zeros(1, layout.SEARCH),
             slots=np.empty(count, np.uint32),
-            loads=np.empty(count * layout.LOAD),
+            loads=_aligned(count * layout.LOAD),
             keys=np.empty((2, n_items), np.uint64),
-            trail=np.empty(n_items * layout.LOAD),
-            screen=np.empty(QUAD * (layout.MOST_TO_SCREEN + 1) * (width + 1)),
+            trail=_aligned(n_items * layout.LOAD),
+            screen=_aligned(QUAD * (layout.MOST_TO_SCREEN + 1) * (width + 1)),
             hopes=np.empty(layout.MOST_BUCKETS),
             recoded=np.empty(count, np.uint32),
             places=np.empty(count, np.uint32),
-            buckets=np.empty((n_buckets + 1) * (layout.LOAD + width + 1)),
+            buckets=_aligned((n_buckets + 1) * (layout.LOAD + width + 1)),
             chosen=np.empty(layout.MOST_BUCKETS + 1, np.uint8),
+            crossed=np.zeros(layout.MOST_CROSSED, layout.CROSSED),
+            margins=np.empty(layout.LOAD * (layout.MOST_BUCKETS + layout.MOST_CROSSED)),
             sums=np.zeros((layout.ZEROS + 1, max(width, layout.LOAD))),
             counts=np.empty(1 << layout.RADIX_BITS, np.int32),
-            logs=logs,
+            logs=_logs(),
         )
+
+
+@cache
+def _logs() -> Floats:
+    """n · log₂ n."""
+    counts = np.arange(_LOGS_KEPT)
+    return np.asarray(counts * np.log2(np.maximum(counts, 1)))
+
+
+def _aligned(count: int) -> Floats:
+    """So that no quad lies across two of the processor's cache lines."""
+    cells = np.empty(count + _CELLS_A_CACHE_LINE)
+    return cells[-cells.ctypes.data // cells.itemsize % _CELLS_A_CACHE_LINE :]

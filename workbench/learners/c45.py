@@ -7,11 +7,11 @@ import numpy as np
 
 from workbench.core.jit import Array, Record
 from workbench.core.options import Option
-from workbench.data.kernels.layout import LEVELS, NUMBERS
+from workbench.data.kernels.layout import LEVELS
 from workbench.learners.binning import seen_values
 from workbench.learners.greedy import TreeLearner
 from workbench.learners.growth import Grower, Part, Training
-from workbench.learners.kernels.c45 import NEAR_AVERAGE, NO_SPLIT, grow_c45
+from workbench.learners.kernels.c45 import NEAR_AVERAGE, NO_SPLIT, grow_c45, note_closeness
 from workbench.learners.kernels.layout import CANDIDATE
 from workbench.learners.kernels.raising import prune_with_raising
 from workbench.learners.kernels.thresholds import shorten
@@ -31,7 +31,6 @@ RAISING = Option(
     brief="no raising",
 )
 
-_SAME_VALUE = 1e-5
 _MANY_LEVELS_PER_ROW = 0.3
 
 
@@ -99,23 +98,13 @@ class C45(TreeLearner):
 
 def _column_facts(training: Training) -> Array:
     columns = training.dataset.columns
-    rows = training.rows.astype(np.intp)
     facts = np.zeros(len(columns.facts), CANDIDATE)
-    many = columns.facts["size"] >= _MANY_LEVELS_PER_ROW * len(rows)
+    many = columns.facts["size"] >= _MANY_LEVELS_PER_ROW * len(training.rows)
     many &= columns.facts["kind"] == LEVELS
     facts["many_levels"] = many & ~many.all()
-    for column in np.flatnonzero(columns.facts["kind"] == NUMBERS):
-        training.progress.check()
-        codes = columns.codes[column].take(rows)
-        highest = codes.max(where=codes < columns.facts["size"][column], initial=0)
-        # Scaled down for a column of tiny numbers, which could otherwise never be cut.
-        thousandth = (
-            columns.values[column, highest] / 1000 - columns.values[column, codes.min()] / 1000
-        )
-        facts["tolerance"][column] = tolerance = np.fmin(_SAME_VALUE, thousandth)
-        values = columns.values[column, : columns.facts["size"][column]]
-        reach = 0
-        while np.count_nonzero(values[: -reach - 1] + tolerance >= values[reach + 1 :]):
-            reach = 2 * reach + 1
-        facts["reach"][column] = reach
+    seen, rows = (
+        np.empty(columns.facts["size"].max() + 1, np.uint32),
+        np.asarray(training.rows, np.uint32),
+    )
+    note_closeness(columns, rows, facts, seen, training.progress.cancel_flag)
     return facts

@@ -83,6 +83,7 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
         return None
 
     def learn(self, training: Training) -> Tree:
+        training = replace(training, shelf=[]) if training.shelf is None else training
         if self.prune == "reduced-error":
             parts = self.validation_for(training)
             ladder, _ = by_validation(tally_on(self.full_tree(parts.growing), parts.judging))
@@ -165,7 +166,7 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
 
     @property
     def balancing(self) -> list[Balance]:
-        return [Balance()] * self.balance
+        return [Balance()] if self.balance else []
 
     def variants(self, training: Training) -> list[Self]:
         """From a stump to a bushy tree, by depth, by leaf size and by the strength of pruning."""

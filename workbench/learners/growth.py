@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.jit import Array, Record
-from workbench.core.kernels.impurity import ENTROPY, SQUARED_ERROR
+from workbench.core.kernels.impurity import SQUARED_ERROR
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.dataset import Dataset, Rows
@@ -152,6 +152,8 @@ class Grower:
         used = (len(template.arrays.tests), len(template.arrays.entries)) if template else (0, 0)
         while True:
             buffers = self._buffers(len(rows), room, template)
+            if template:
+                buffers.begin_with(template)
             work = buffers.work._replace(cancel_flag=self.progress.cancel_flag)
             rules = {**_NO_RULES, **self.rules, "defer_from": defer[0], "defer_to": defer[1]}
             work.rules[0], work.shares[: len(rows)] = tuple(rules.values()), shares
@@ -171,21 +173,19 @@ class Grower:
         is_regression = self.rules["criterion"] == SQUARED_ERROR
         tree = Tree.gather(buffers.grown, is_regression, self.policy, order)
         waiting = _waiting(work, order) if cursor["n_deferred"] else []
-        if self.shelf is not None and not template:
+        if self.shelf is not None:
             self.shelf.append(buffers)
         return _Grown(tree, waiting, work.candidates)
 
     def _buffers(self, n_rows: int, room: int, template: Tree | None) -> Buffers:
         facts, n_surrogates = self.columns.facts, int(self.rules.get("surrogates", 0))
-        needs = Needs(
-            self.n_classes, self.most_bins, n_surrogates, self.rules["criterion"] == ENTROPY
-        )
-        if self.shelf is None or template:
+        needs = Needs(self.n_classes, self.most_bins, n_surrogates)
+        if self.shelf is None:
             return Buffers(needs, facts, n_rows, room, template)
         with suppress(IndexError):
-            if (used := self.shelf.pop()).suit(needs, facts, n_rows) and room == 1:
+            if (used := self.shelf.pop()).suit(needs, facts, n_rows, template) and room == 1:
                 return used
-        return Buffers(needs, facts, n_rows + n_rows // 8, room, None)
+        return Buffers(needs, facts, n_rows + n_rows // 8, room, template)
 
 
 def _waiting(work: Work, order: Array) -> list[_Waiting]:

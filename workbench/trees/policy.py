@@ -53,7 +53,9 @@ class Policy:
     def mistakes(self, weights: Floats, answered: NDArray[np.intp], power: int = 1) -> Floats:
         """For (node, class) weights as growth has them, the weight or cost that goes wrong."""
         if self.costs is None:
-            return np.asarray(weights.sum(axis=1) - weights[np.arange(len(weights)), answered])
+            return np.asarray(
+                np.einsum("nc->n", weights) - weights[np.arange(len(weights)), answered]
+            )
         return np.asarray((weights / self.emphasis * self.costs.T[answered] ** power).sum(axis=1))
 
 
@@ -62,4 +64,6 @@ PLAIN_POLICY = Policy()
 
 def likeliest(shares: Floats) -> NDArray[np.intp]:
     """The class with the largest share. Ties, rounding aside, go to the first."""
+    if shares.shape[-1] == 2:  # numpy is slow along so short an axis.
+        return np.asarray(shares[..., 0] < shares[..., 1] - TIE, np.intp)
     return np.asarray(np.argmax(shares >= shares.max(axis=-1, keepdims=True) - TIE, axis=-1))

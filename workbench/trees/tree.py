@@ -113,7 +113,7 @@ class Tree:
     def shares(self) -> NDArray[np.float64]:
         """(node, class) shares of the weight; in regression one column, the mean."""
         values = self.arrays.values
-        return values if self.is_regression else values / values.sum(axis=1, keepdims=True)
+        return values if self.is_regression else values / np.einsum("nc->n", values)[:, None]
 
     @cached_property
     def answers(self) -> NDArray[np.float64]:
@@ -202,7 +202,7 @@ class Tree:
         where = where & self.is_split
         if not where.any():
             return self
-        nodes = self.nodes.copy()
+        nodes = _joined([self.nodes])
         nodes["n_children"][where] = 0
         nodes["stop"] = np.where(where, why, nodes["stop"])
         return Tree.gather(self.arrays._replace(nodes=nodes), self.is_regression, self.policy)

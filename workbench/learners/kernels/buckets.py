@@ -37,6 +37,7 @@ def bucket_at(search: Search, index: int) -> Array:
 def set_width(search: Search, width: int) -> None:
     state = search.state[0]
     state.width, state.stride, state.is_whole = width, (FIRST_SLOT + width + 3) & -4, False
+    state.n_crossed = state.crossed_to = 0
 
 
 @helper
@@ -113,6 +114,17 @@ def _sum_buckets(search: Search, n_buckets: int) -> None:
     _note_known(search, n_buckets < 0)
 
 
+@inlined
+def _take_crossed(search: Search, codes: Array) -> bool:
+    for index in range(search.state[0].n_crossed):
+        own = search.crossed[index]
+        if own.address == codes.ctypes.data:
+            for cell in range(0, LOAD * own.size, LOAD):
+                copy_four(search.buckets, cell, search.margins, own.start + cell)
+            return True
+    return False
+
+
 @helper
 def fill_buckets(
     search: Search, codes: Array, gap_code: int, rows: Array, shift: int, n_buckets: int
@@ -130,7 +142,7 @@ def fill_buckets(
             slot = unsigned(start + FIRST_SLOT + search.slots[place])
             buckets[slot] += loads[load_of(place, FIRST_SLOT)]
     elif n_buckets == gap_code:
-        for place in range(len(rows)):
+        for place in range(0 if _take_crossed(search, codes) else len(rows)):
             add_four(buckets, LOAD * whole(codes[rows[place]]), loads, LOAD * place)
     else:
         for place in range(len(rows)):
@@ -147,19 +159,13 @@ def fill_buckets(
 @helper
 def fill_by_keys(search: Search, n_rows: int, n_buckets: int) -> None:
     """For gathered keys whose codes have been replaced by numbers from 0."""
-    recode(search, n_rows, n_buckets)
+    keys = search.keys[0]
+    for place in range(n_rows):
+        search.recoded[place], search.places[place] = n_buckets, place
+    for index in range(search.state[0].n_known):
+        search.recoded[place_of(keys[index])] = code_of(keys[index])
     search.state[0].lowest = 0
     fill_buckets(search, search.recoded, n_buckets, search.places[:n_rows], whole(0), n_buckets)
-
-
-@inlined
-def recode(search: Search, n_rows: int, gap_code: int) -> None:
-    """Make `search.recoded` a column with the keys' codes, whose rows are `search.places`."""
-    keys, count = search.keys[0], search.state[0].n_known
-    for place in range(n_rows):
-        search.recoded[place], search.places[place] = gap_code, place
-    for index in range(count):
-        search.recoded[place_of(keys[index])] = code_of(keys[index])
 
 
 @helper

@@ -14,15 +14,15 @@ from workbench.core.jit import (
     whole,
 )
 from workbench.core.kernels.impurity import n_log_n
-from workbench.data.kernels.layout import LEVELS, Columns, Targets
+from workbench.data.kernels.layout import LEVELS, NUMBERS, Columns, Targets
 from workbench.learners.kernels.buckets import (
     bucket_at,
     gather,
     load_of,
     multiway_gain,
-    recode,
     tally_levels,
 )
+from workbench.learners.kernels.crossed import count_ahead
 from workbench.learners.kernels.cuts import find_cut, scan_all
 from workbench.learners.kernels.grower import (
     add_entry,
@@ -42,7 +42,8 @@ from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 NO_SPLIT = -1.0
 NEAR_AVERAGE = 1e-3
 _LARGEST_LEAST_SIDE = 25.0
-_MOST_ROWS_TO_SCAN = 3_000  # They are sorted already, so buckets pay only with more.
+_MOST_ROWS_TO_SCAN = 300
+_SAME_VALUE = 1e-5
 
 
 @inlined
@@ -66,51 +67,102 @@ def _rate_levels(search: Search, n_levels: int, candidate: Record, min_leaf: flo
         _record(search, candidate, multiway_gain(search, n_levels), branch_logs)
 
 
+@Kernel
+def note_closeness(
+    columns: Columns, rows: Array, candidates: Array, seen: Array, cancel_flag: Array
+) -> None:
+    """Which of these rows' values are too close to cut between. `seen` has room for any code."""
+    for column, candidate in enumerate(candidates):
+        facts, values, count = columns.facts[column], columns.values[column], 0
+        if facts.kind == LEVELS or is_set(cancel_flag):
+            continue
+        for code in range(facts.size):
+            seen[code] = 0
+        for row in rows:
+            seen[columns.codes[column, row]] = 1
+        for code in range(facts.size):
+            is_seen, seen[unsigned(count)] = seen[code], code
+            count += is_seen
+        if facts.kind == NUMBERS and count:
+            # Scaled down for a column of tiny numbers, which could otherwise never be cut.
+            thousandth = values[seen[count - 1]] / 1000 - values[seen[0]] / 1000
+            candidate.tolerance = min(_SAME_VALUE, thousandth)
+        n_apart, reach, first, tolerance = 0, 0, 0, candidate.tolerance
+        for index in range(1, count):
+            while values[seen[unsigned(first)]] + tolerance < values[seen[index]]:
+                first += 1
+            n_apart += first == index
+            reach = max(reach, whole(seen[index]) - whole(seen[unsigned(first)]))
+        candidate.reach, candidate.n_close = reach, len(rows) - 1 - n_apart
+
+
 @helper
 def _merge_close_values(search: Search, values: Array, candidate: Record, last_codes: Array) -> int:
-    """Recode the gathered rows by runs of values too close to cut, and count the allowed cuts."""
-    state, keys = search.state[0], search.keys[0]
+    """Recode the sorted keys by runs of values too close to cut, and count the allowed cuts."""
+    state, keys, reach = search.state[0], search.keys[0], unsigned(candidate.reach)
     run, n_cuts, low_weight, previous = 0, 0, 0.0, state.lowest
     for index in range(state.n_known):
-        code, row = code_of(keys[index]), place_of(keys[index])
+        code, place = code_of(keys[index]), place_of(keys[index])
         is_apart = code > previous
-        if unsigned(code - previous - 1) < unsigned(
-            candidate.reach
-        ):  # Else spares a trip to memory.
+        if unsigned(code - previous - 1) < reach:  # Else spares a trip to memory.
             is_apart = values[unsigned(previous)] + candidate.tolerance < values[unsigned(code)]
         n_cuts += is_apart & is_allowed(state, 0.0, low_weight)
         run += is_apart
         last_codes[unsigned(run)], previous = code, code
-        keys[index] = key_of(run, row)
-        low_weight += search.loads[load_of(row, WEIGHT)]
+        keys[index] = key_of(run, place)
+        low_weight += search.loads[load_of(place, WEIGHT)]
     state.lowest, state.highest = 0, run
     keys[unsigned(state.n_known)] = key_of(run + 1, 0)
     return n_cuts
 
 
+@inlined
+def _set_least_side(state: Record, known_weight: float, min_leaf: float, n_classes: int) -> None:
+    state.least = max(min_leaf, min(0.1 * known_weight / n_classes, _LARGEST_LEAST_SIDE))
+    state.by_weight, state.margin = True, SLACK * state.weight
+
+
 @pasted
 def _rate_numbers(
-    search: Search, work: Work, values: Array, candidate: Record, n_classes: int
+    columns: Columns, work: Work, search: Search, column: int, n_classes: int, are_whole: bool
 ) -> None:
-    state, min_leaf = search.state[0], work.rules[0].min_leaf
-    state.least = max(min_leaf, min(0.1 * state.known_weight / n_classes, _LARGEST_LEAST_SIDE))
-    state.by_weight, state.margin = True, SLACK * state.weight
-    n_rows = len(current_rows(work))
-    sort_keys(search, state.n_known, n_rows)
-    n_cuts = _merge_close_values(search, values, candidate, work.branches)
+    """The MDL correction takes off the bits that name one of the cuts, so they must be counted.
+
+    That needs a sort, which is spared where no cut would pay even for the fewest there can be.
+    """
+    state, min_leaf, rows = search.state[0], work.rules[0].min_leaf, current_rows(work)
+    codes, facts, candidate = columns.codes[column], columns.facts[column], work.candidates[column]
+    is_searched_first = len(rows) > _MOST_ROWS_TO_SCAN and not facts.has_gaps
+    if is_searched_first:
+        _set_least_side(state, state.weight, min_leaf, n_classes)
+        fewest = (len(rows) - 2 * math.ceil(state.least) - candidate.n_close) * are_whole
+        find_cut(search, codes, facts.size, rows, math.log2(max(fewest, 1)))
+        if state.cut < 0:
+            return
+    gain, cut, low_weight = state.gain, state.cut, state.low_weight
+    gather(search, codes, facts.size, rows)
+    _set_least_side(state, state.known_weight, min_leaf, n_classes)
+    sort_keys(search, state.n_known, len(rows))
+    n_cuts = _merge_close_values(search, columns.values[column], candidate, work.branches)
     if n_cuts == 0:
         return
-    price = math.log2(n_cuts)  # The MDL correction: naming one of the cuts costs bits too.
-    if state.n_known > _MOST_ROWS_TO_SCAN:
-        recode(search, n_rows, state.highest + 1)
-        find_cut(search, search.recoded, state.highest + 1, search.places[:n_rows], price)
-    else:
+    price = math.log2(n_cuts)
+    if not (is_searched_first and _is_among(work.branches, state.highest, cut)):
         scan_all(search, price)
-    if state.gain - price > state.margin:
-        high_weight = state.known_weight - state.low_weight
-        side_logs = n_log_n(state.low_weight, search.logs) + n_log_n(high_weight, search.logs)
-        _record(search, candidate, state.gain - price, side_logs)
-        candidate.cut = work.branches[state.cut]
+        gain, cut, low_weight = state.gain, work.branches[state.cut], state.low_weight
+    if gain - price > state.margin:
+        high_weight = state.known_weight - low_weight
+        side_logs = n_log_n(low_weight, search.logs) + n_log_n(high_weight, search.logs)
+        _record(search, candidate, gain - price, side_logs)
+        candidate.cut = cut
+
+
+@inlined
+def _is_among(codes: Array, count: int, code: int) -> bool:
+    found = False
+    for index in range(count):
+        found |= codes[index] == code
+    return found
 
 
 @inlined
@@ -150,6 +202,7 @@ def grow_c45(
     while next_node(targets, tree, work, search):
         task = current_task(work)
         node, rows = tree.nodes[task.node], work.ids[task.start : task.end]
+        are_whole = work.rules[0].unweighted and node.rows == len(rows)
         is_heavy_enough = node.weight >= 2 * min_leaf - SLACK
         for column in range(len(columns.facts)):
             candidate = work.candidates[column]
@@ -157,11 +210,11 @@ def grow_c45(
             if is_heavy_enough and not is_set(work.cancel_flag):
                 codes, size = columns.codes[column], columns.facts[column].size
                 if columns.facts[column].kind == LEVELS:
+                    count_ahead(search, columns, work.column_order, column, rows)
                     n_levels = tally_levels(search, levels, codes, size, rows)
                     _rate_levels(search, n_levels, candidate, min_leaf)
                 else:
-                    gather(search, codes, size, rows)
-                    _rate_numbers(search, work, columns.values[column], candidate, n_classes)
+                    _rate_numbers(columns, work, search, column, n_classes, are_whole)
         column = _choose(work.candidates)
         if not is_heavy_enough:
             node.stop = Stop.TOO_FEW_ROWS.value

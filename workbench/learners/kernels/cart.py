@@ -6,6 +6,7 @@ from workbench.core.jit import Kernel, inlined, is_set, pasted, unsigned, whole
 from workbench.core.kernels.impurity import GINI, SQUARED_ERROR
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import tally_levels
+from workbench.learners.kernels.crossed import count_ahead
 from workbench.learners.kernels.cuts import find_cut
 from workbench.learners.kernels.grower import (
     add_entry,
@@ -85,6 +86,7 @@ def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, leve
             break  # Both sides are pure.
         if n_tried >= n_drawn:
             draw_column(rules, work.column_order, n_tried)
+        count_ahead(search, columns, work.column_order[:n_drawn], n_tried, current_rows(work))
         hope = work.column_hopes[unsigned(n_tried)] if n_tried < n_screened else math.inf
         column, n_tried = whole(work.column_order[unsigned(n_tried)]), n_tried + 1
         if (hope >= expected) & beats(hope, best_gain, state.margin):

@@ -4,6 +4,7 @@ from workbench.core.jit import Kernel, helper, inlined, is_set, whole
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import bucket_at, multiway_gain, tally_levels
+from workbench.learners.kernels.crossed import count_ahead
 from workbench.learners.kernels.grower import (
     add_entry,
     add_test,
@@ -23,6 +24,7 @@ def tally_with_gaps(
 ) -> int:
     """No code counts as a gap here, so gaps are one more level."""
     codes, size = columns.codes[column], columns.facts[column].size
+    count_ahead(search, columns, work.column_order, column, current_rows(work))
     return tally_levels(search, levels, codes, size + 1, current_rows(work))
 
 

@@ -83,6 +83,7 @@ CANDIDATE = np.dtype(
         ("flipped", np.bool_),
         ("tolerance", np.float64),  # Values no further apart than this are not separated.
         ("reach", np.int64),  # Values more codes apart than this are beyond the tolerance.
+        ("n_close", np.int64),  # At most this many rows are too close to the one before.
         ("many_levels", np.bool_),
     ],
     align=True,
@@ -94,6 +95,8 @@ SEARCH = np.dtype(
         ("criterion", np.int64),
         ("width", np.int64),  # Slots in use: the classes present, or 1 in regression.
         ("stride", np.int64),  # The cells of a bucket, a multiple of four.
+        ("n_crossed", np.int64),
+        ("crossed_to", np.int64),  # The place after theirs, among the columns to search.
         ("most_spread", np.float64),  # That a unit of weight can add, with more than two slots.
         ("weight", np.float64),
         ("margin", np.float64),  # By how much a later gain must win.
@@ -117,6 +120,11 @@ SEARCH = np.dtype(
     align=True,
 )
 
+# A column whose buckets have been counted ahead. It is known by where its codes lie in memory.
+CROSSED = np.dtype(
+    [("address", np.uint64), ("size", np.int64), ("step", np.int64), ("start", np.int64)]
+)
+
 # The cells of a row's load and of a bucket. A number has one slot, and then its squares. With
 # more than two classes, a load has one amount, for the slot that `Search.slots` names.
 WEIGHT, ROWS, FIRST_SLOT, SPREAD = range(4)
@@ -126,6 +134,7 @@ ALL, KNOWN, BEFORE, LOW, ZEROS = range(5)
 
 MOST_BUCKETS = 1024
 MOST_TO_SCREEN = 32
+MOST_CROSSED = 4
 MOST_DEFERRED = 4096
 RADIX_BITS = 11
 
@@ -151,6 +160,9 @@ class Search(NamedTuple):
     """With `recoded`, a column made up for one node, and its rows."""
     buckets: Array
     chosen: Array
+    crossed: Array
+    margins: Array
+    """The buckets of the `CROSSED` columns."""
     sums: Array
     counts: Array
     """int32, for sorting and for small tables."""
