@@ -9,11 +9,11 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.jit import Array
-from workbench.core.kernels.quads import QUAD
 from workbench.core.kernels.vectors import BLOCK
 from workbench.data.kernels.layout import LEVELS
 from workbench.learners.kernels import layout
 from workbench.learners.kernels.layout import Levels, Search, Work
+from workbench.learners.kernels.screen import FIRST_SUMS, LINE
 from workbench.trees.kernels.layout import ENTRY, NODE, TEST, TreeArrays
 from workbench.trees.tree import Tree, read_only
 
@@ -38,9 +38,10 @@ class Buffers:
         most_levels = int(facts["size"][facts["kind"] == LEVELS].max(initial=needs.most_bins))
         self.widest = max(min(most_levels, n_rows), needs.most_bins) + 2
         self.tree = self._empty_tree(room, template)
-        self.grown = TreeArrays(*map(read_only, self.tree))
-        """The same arrays, for reading."""
+        self._readable = tuple(map(read_only, self.tree))
         self.work = self._work(room)
+        self.cursor = self.work.cursor[0]
+        self.cursor["widest"] = self.widest
         self.search = self._search(max(most_levels + 1, layout.MOST_BUCKETS))
         codes, sides, order = np.empty((3, self.widest), np.int64)
         self.levels = Levels(codes, sides, order, np.empty(self.widest + BLOCK))
@@ -50,10 +51,22 @@ class Buffers:
         has_room = n_rows <= self._n_rows and all(2 * len(x) < len(own) for x, own in pairs)
         return has_room and needs == self._needs and facts is self._facts
 
-    def begin_with(self, template: Tree) -> None:
+    def begin_with(self, template: Tree | None, cancel_flag: Array) -> Work:
+        used = template.arrays if template else ()
         # As bytes: numpy copies structured arrays field by field, several times slower.
-        for target, source in zip(self.tree, template.arrays, strict=True):
+        for target, source in zip(self.tree, used, strict=False):
             target[: len(source)].view(np.uint8)[:] = source.view(np.uint8)
+        self.cursor["n_tests"], self.cursor["n_entries"] = map(len, used[-2:]) if used else (0, 0)
+        if self.work.cancel_flag is not cancel_flag:
+            self.work = self.work._replace(cancel_flag=cancel_flag)
+        return self.work
+
+    def grown(self) -> TreeArrays:
+        """What the kernel has written, for reading."""
+        nodes, values, class_rows, tests, entries = self._readable
+        _, n_nodes, n_tests, n_entries, *_ = self.cursor.item()
+        of_nodes = nodes[:n_nodes], values[:n_nodes], class_rows[:n_nodes]
+        return TreeArrays(*of_nodes, tests[:n_tests], entries[:n_entries])
 
     def _empty_tree(self, room: int, template: Tree | None) -> TreeArrays:
         width, tests = max(self._needs.n_classes, 1), 1 + self._needs.n_surrogates
@@ -87,7 +100,6 @@ class Buffers:
             branch_weights=np.empty(self.widest + 1),
             slot_of_class=np.zeros(max(self._needs.n_classes, 1), np.uint32),
             column_order=np.empty(n_columns, np.uint32),
-            column_hopes=np.empty(n_columns + QUAD),
             candidates=np.zeros(n_columns, layout.CANDIDATE),
             estimates=np.empty(n_nodes),
         )
@@ -101,7 +113,9 @@ class Buffers:
             loads=_aligned(count * layout.LOAD),
             keys=np.empty((2, n_items), np.uint64),
             trail=_aligned(n_items * layout.LOAD),
-            screen=_aligned(QUAD * (layout.MOST_TO_SCREEN + 1) * (width + 1)),
+            screen=_aligned(FIRST_SUMS + LINE * min(width, layout.MOST_TO_SCREEN)),
+            lined_up=np.empty(layout.MOST_TO_SCREEN, np.uint32),
+            run_ends=np.empty(layout.MOST_TO_SCREEN, np.int64),
             hopes=np.empty(layout.MOST_BUCKETS),
             recoded=np.empty(count, np.uint32),
             places=np.empty(count, np.uint32),

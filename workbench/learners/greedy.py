@@ -32,6 +32,7 @@ from workbench.learners.trials import prune_by_cross_validation, tally_on
 from workbench.learners.validation import Validation, shares_rows, table_of, validation_dataset
 from workbench.trees.kernels.layout import Stop
 from workbench.trees.losses import training_costs
+from workbench.trees.members import Member
 from workbench.trees.merging import merged
 from workbench.trees.model import Model
 from workbench.trees.tree import Tree
@@ -91,6 +92,10 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
         else:
             tree = self.completed(self._pruned(training), training)
         return merged(tree, self.criterion) if self.merge or self.prune == "merge" else tree
+
+    def member(self, training: Training) -> Member:
+        """Its tree, for an ensemble."""
+        return Member(self.learn(training))
 
     def _pruned(self, training: Training) -> Tree:
         if self.prune == "cost-complexity" and self.alpha is None:

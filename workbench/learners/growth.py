@@ -20,12 +20,16 @@ from workbench.learners.kernels import layout
 from workbench.learners.kernels.grower import begin
 from workbench.learners.kernels.layout import Levels, Search, Work
 from workbench.trees.kernels.layout import TreeArrays
+from workbench.trees.members import Member
 from workbench.trees.policy import PLAIN_POLICY, Policy
-from workbench.trees.tree import Tree
+from workbench.trees.tree import Loose, Tree
 
 GrowthKernel = Callable[[Columns, Targets, TreeArrays, Work, Search, Levels], None]
 
 _CELLS_WORTH_DIVIDING = 150_000
+_MOST_LEVELS_UNDIVIDED = 3
+# A forest's tree reads few of its columns, so copying a part's rows pays only in a long table.
+_ROWS_BEYOND_THE_CACHE, _COPIES_A_TRY = 100_000, 10
 _PARTS_PER_THREAD, _FEWEST_PARTS = 3, 6
 _FEWEST_CELLS_TO_DEFER = 10_000
 _NO_RULES = dict.fromkeys(layout.RULES.names or (), 0)
@@ -90,7 +94,9 @@ class Grower:
         """
         if len(rows) * len(self.columns.facts) < _CELLS_WORTH_DIVIDING:
             return self._run(rows, template=template).tree
-        most = len(rows) // max(_PARTS_PER_THREAD * free_threads(), _FEWEST_PARTS)
+        # What is drawn by lot must not depend on the number of threads.
+        n_threads = 1 if "lots" in self.rules else free_threads()
+        most = len(rows) // max(_PARTS_PER_THREAD * n_threads, _FEWEST_PARTS)
         span = max(most // 16, _FEWEST_CELLS_TO_DEFER // len(self.columns.facts), 2), most
         top, waiting, _ = self._run(rows, defer=span, template=template)
 
@@ -98,7 +104,7 @@ class Grower:
             depth = int(top.nodes["depth"][part.node])
             below = template.below(part.template) if template else None
             renumbered = np.arange(len(part.rows), dtype=np.uint32)
-            return self._narrowed(part.rows)._run(renumbered, depth=depth, template=below).tree
+            return self._narrowed(part)._run(renumbered, depth=depth, template=below).tree
 
         parts = zip(waiting, map_in_threads(grow_below, waiting), strict=True)
         return top.graft({part.node: tree for part, tree in parts}) if waiting else top
@@ -106,6 +112,22 @@ class Grower:
     def grow_part(self, part: Part, template: Tree | None = None) -> Tree:
         """The subtree of a node."""
         return self._run(part.rows, shares=part.shares, depth=part.depth, template=template).tree
+
+    def grow_member(self, rows: Rows) -> Member:
+        """Without putting its nodes in order, unless it is worth dividing."""
+        n_columns, n_tried = len(self.columns.facts), self.rules.get("columns_tried", 0)
+        if n_tried:
+            is_large = len(rows) > _ROWS_BEYOND_THE_CACHE and n_columns < _COPIES_A_TRY * n_tried
+        else:
+            is_large = len(rows) * n_columns >= _CELLS_WORTH_DIVIDING
+        if is_large and self.rules["max_depth"] > _MOST_LEVELS_UNDIVIDED:
+            return Member(self.grow(rows))
+        buffers = self._filled(rows, 1.0, 0, (1, 0), None)
+        member = Member(
+            Loose(buffers.grown(), self.rules["criterion"] == SQUARED_ERROR, self.policy)
+        )
+        self._put_back(buffers)
+        return member
 
     def try_column(self, column: int, part: Part) -> tuple[Tree, Record]:
         """The split that one column alone would give these rows, and its `layout.CANDIDATE`."""
@@ -132,12 +154,13 @@ class Grower:
         tests["column"] = column
         return replace(stump, arrays=stump.arrays._replace(tests=tests)), found[0]
 
-    def _narrowed(self, rows: Rows) -> Grower:
-        """With a copy of just these rows, which fits the processor's cache."""
-        places = rows.astype(np.intp)
+    def _narrowed(self, part: _Waiting) -> Grower:
+        """With a copy of just its rows, which fits the processor's cache, and lots of its own."""
+        places = part.rows.astype(np.intp)
+        rules = {**self.rules, "lots": self.rules.get("lots", 0) + (part.node << 32)}
         columns = self.columns._replace(codes=self.columns.codes.take(places, axis=1))
         targets = Targets(*(array.take(places) for array in self.targets))
-        return replace(self, columns=columns, targets=targets)
+        return replace(self, columns=columns, targets=targets, rules=rules)
 
     def _run(
         self,
@@ -148,34 +171,42 @@ class Grower:
         defer: tuple[int, int] = (1, 0),
         template: Tree | None = None,
     ) -> _Grown:
+        buffers = self._filled(rows, shares, depth, defer, template)
+        grown, root = buffers.grown(), len(template) if template else 0
+        order = Tree.order_below(grown.nodes, root)
+        tree = Tree.gather(grown, self.rules["criterion"] == SQUARED_ERROR, self.policy, order)
+        waiting = _waiting(buffers.work, order) if buffers.cursor["n_deferred"] else []
+        self._put_back(buffers)
+        return _Grown(tree, waiting, buffers.work.candidates)
+
+    def _filled(
+        self,
+        rows: Rows,
+        shares: Array | float,
+        depth: int,
+        defer: tuple[int, int],
+        template: Tree | None,
+    ) -> Buffers:
         room, root, rows = 1, len(template) if template else 0, np.asarray(rows, np.uint32)
-        used = (len(template.arrays.tests), len(template.arrays.entries)) if template else (0, 0)
+        rules = {**_NO_RULES, **self.rules, "defer_from": defer[0], "defer_to": defer[1]}
         while True:
             buffers = self._buffers(len(rows), room, template)
-            if template:
-                buffers.begin_with(template)
-            work = buffers.work._replace(cancel_flag=self.progress.cancel_flag)
-            rules = {**_NO_RULES, **self.rules, "defer_from": defer[0], "defer_to": defer[1]}
+            work = buffers.begin_with(template, self.progress.cancel_flag)
             work.rules[0], work.shares[: len(rows)] = tuple(rules.values()), shares
             if self.candidates is not None:
                 work.candidates[:] = self.candidates
-            cursor = work.cursor[0]
-            (cursor["n_tests"], cursor["n_entries"]), cursor["widest"] = used, buffers.widest
             begin(work, buffers.tree.nodes, self.targets.weights, rows, root, int(depth))
             self.kernel(
                 self.columns, self.targets, buffers.tree, work, buffers.search, buffers.levels
             )
             self.progress.check()
-            if cursor["status"] == layout.FINISHED:
-                break
+            if buffers.cursor["status"] == layout.FINISHED:
+                return buffers
             room *= 4
-        order = Tree.order_below(buffers.grown.nodes[: cursor["n_nodes"]], root)
-        is_regression = self.rules["criterion"] == SQUARED_ERROR
-        tree = Tree.gather(buffers.grown, is_regression, self.policy, order)
-        waiting = _waiting(work, order) if cursor["n_deferred"] else []
+
+    def _put_back(self, buffers: Buffers) -> None:
         if self.shelf is not None:
             self.shelf.append(buffers)
-        return _Grown(tree, waiting, work.candidates)
 
     def _buffers(self, n_rows: int, room: int, template: Tree | None) -> Buffers:
         facts, n_surrogates = self.columns.facts, int(self.rules.get("surrogates", 0))

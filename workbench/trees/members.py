@@ -18,7 +18,7 @@ from workbench.trees.kernels.layout import TreeArrays
 from workbench.trees.kernels.steps import LANES, STEP, descend, gather_values, write_steps
 from workbench.trees.packed import Packed
 from workbench.trees.routing import answers_for
-from workbench.trees.tree import Tree
+from workbench.trees.tree import Loose, Tree
 
 _FEWEST_NODES_TO_PACK = 512
 
@@ -40,15 +40,23 @@ class Batch:
 class Member:
     """A large tree is kept packed, but for what answering needs."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.is_regression, self.policy, self.n_nodes = tree.is_regression, tree.policy, len(tree)
-        self._steps, self._depth = np.empty(self.n_nodes, STEP), tree.depth
-        self._has_steps, self._has_levels = write_steps(tree.arrays, self._steps)
-        self.n_leaves = (self.n_nodes + 1) // 2 if self._has_steps else tree.n_leaves
-        self._kept: TreeArrays | Packed = tree.arrays
-        self._values: Array = tree.arrays.values
-        if self._has_steps and self.n_nodes >= _FEWEST_NODES_TO_PACK:
-            self._kept, self._values = Packed(tree), _narrowed(self._values)
+    def __init__(self, tree: Tree | Loose) -> None:
+        """Nothing of a loose tree's arrays is held on to."""
+        arrays, self.is_regression, self.policy = tree.arrays, tree.is_regression, tree.policy
+        self.n_nodes, self._is_loose = len(arrays.nodes), isinstance(tree, Loose)
+        self._steps = np.empty(self.n_nodes, STEP)
+        self._depth, self._has_levels, is_tested, n_columns = write_steps(arrays, self._steps)
+        self._has_steps = self._depth >= 0
+        self._kept: TreeArrays | Packed
+        if self._has_steps and not is_tested and self.n_nodes >= _FEWEST_NODES_TO_PACK:
+            self._kept, self._values = Packed(arrays, n_columns), _narrowed(arrays.values)
+        else:
+            self._kept = TreeArrays(*map(_copied, arrays)) if self._is_loose else arrays
+            self._values = self._kept.values
+
+    @property
+    def n_leaves(self) -> int:
+        return (self.n_nodes + 1) // 2 if self._has_steps else self.tree.n_leaves
 
     @cached_property
     def _gains(self) -> tuple[NDArray[np.intp], Floats]:
@@ -77,12 +85,14 @@ class Member:
     def tree(self) -> Tree:
         if isinstance(self._kept, Packed):
             arrays = self._kept.arrays(self._steps, self._values.astype(np.float64))
-            return Tree(arrays, self.is_regression, self.policy)
+            return Tree.gather(arrays, self.is_regression, self.policy)
         return self._whole
 
     @cached_property
     def _whole(self) -> Tree:
-        return Tree(cast(TreeArrays, self._kept), self.is_regression, self.policy)
+        arrays = cast(TreeArrays, self._kept)
+        make = Tree.gather if self._is_loose else Tree
+        return make(arrays, self.is_regression, self.policy)
 
     def answers(self, batch: Batch) -> Floats:
         """(row, class) probabilities, or one column of numbers."""
@@ -127,6 +137,11 @@ class Trees(Sequence[Tree]):
     def __getitem__(self, index: slice) -> Trees: ...
     def __getitem__(self, index: int | slice) -> Tree | Trees:
         return Trees(self.members[index]) if isinstance(index, slice) else self.members[index].tree
+
+
+def _copied(array: Array) -> Array:
+    """As bytes: numpy copies structured arrays field by field, several times slower."""
+    return np.ndarray(array.shape, array.dtype, array.tobytes())
 
 
 def _narrowed(values: Floats) -> Array:

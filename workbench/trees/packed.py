@@ -4,55 +4,54 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.jit import Array
-from workbench.trees.kernels.layout import ENTRY, NODE, TEST, THRESHOLDS, TreeArrays
-from workbench.trees.kernels.packing import LARGE, LIFT, NODE_FIELDS, TEST_FIELDS, pack
-from workbench.trees.tree import Tree
+from workbench.trees.kernels.layout import ENTRY, GROUPS, NODE, TEST, THRESHOLDS, TreeArrays
+from workbench.trees.kernels.packing import FIELDS, LARGE, pack
+from workbench.trees.kernels.steps import FLAG_BITS, GAPS_TAKE_ONE, HAS_LEVELS
 
 
 class Packed:
-    """Without its values and thresholds, which are kept as they are, for answering."""
+    """Without its values and its steps, which are kept as they are, for answering."""
 
-    def __init__(self, tree: Tree) -> None:
-        nodes, values, _, tests, entries = tree.arrays
-        self._depth = nodes["depth"][0]
-        self._shapes = (
-            (len(nodes), len(NODE_FIELDS) + values.shape[1]),
-            (len(tests), len(TEST_FIELDS) + 1),
-            (len(entries), 2),
-        )
-        self._small = np.empty(sum(count * width for count, width in self._shapes), np.uint8)
-        large, gains = np.empty(len(self._small)), np.full(tests["column"].max() + 1, np.nan)
-        self._large = large[: pack(tree.arrays, self._small, large, gains)].copy()
+    def __init__(self, tree: TreeArrays, n_columns: int) -> None:
+        self._depth = tree.nodes["depth"][0]
+        self._small = np.empty(len(tree.nodes) * (len(FIELDS) + tree.values.shape[1]), np.uint8)
+        large, levels = np.empty(len(self._small)), np.empty(len(tree.nodes), np.int64)
+        gains = np.full(n_columns, np.nan)
+        n_large, n_groups = pack(tree, self._small, large, levels, gains)
+        self._large, self._levels = large[:n_large].copy(), levels[:n_groups].copy()
         self.asked = np.flatnonzero(gains >= 0)
         self.gains: Floats = gains[self.asked]
 
     @property
     def n_bytes(self) -> int:
-        return self._small.nbytes + self._large.nbytes
+        return self._small.nbytes + self._large.nbytes + self._levels.nbytes
 
     def arrays(self, steps: Array, values: Floats) -> TreeArrays:
-        numbers = self._small - np.float64(LIFT)
+        """For `Tree.gather`."""
+        numbers = self._small.astype(np.float64)
         numbers[self._small == LARGE] = self._large
-        ends = np.cumsum([count * width for count, width in self._shapes])
-        of_nodes, of_tests, of_entries = map(np.reshape, np.split(numbers, ends[:-1]), self._shapes)
-        nodes = _records(of_nodes, NODE, NODE_FIELDS)
-        tests = _records(of_tests, TEST, TEST_FIELDS)
-        entries = _records(of_entries, ENTRY, ("key", "branch"))
-        nodes["n_tests"] = is_split = nodes["n_children"] > 0
-        Tree.link(nodes, tests, of_tests[:, -1].astype(np.intp))
-        start, end, depth = 0, 1, self._depth
-        while start < end:
-            nodes["depth"][start:end] = depth
-            last = nodes[end - 1]
-            start, end, depth = end, last["first_child"] + last["n_children"], depth + 1
-        is_cut = tests["kind"] == THRESHOLDS
-        entries["key"][tests["start"][is_cut]] = steps["key"][is_split][is_cut].view(np.float64)
-        entries["key"][tests["start"][is_cut] + 1] = np.inf
-        return TreeArrays(nodes, values, of_nodes[:, len(NODE_FIELDS) :].copy(), tests, entries)
+        table, nodes = numbers.reshape(len(steps), -1), np.zeros(len(steps), NODE)
+        for name, column in zip(FIELDS, table.T, strict=False):
+            nodes[name] = column
+        nodes["n_tests"] = is_split = steps["first_child"] != np.arange(len(steps))
+        nodes["n_children"], nodes["first_child"] = 2 * is_split, steps["first_child"]
+        nodes["first_test"], nodes["depth"] = np.cumsum(is_split) - 1, self._depth
+        nodes["gap_branch"] = steps["column"] & GAPS_TAKE_ONE
+        return TreeArrays(nodes, values, table[:, len(FIELDS) :], *self._tests(steps[is_split]))
 
-
-def _records(table: Floats, dtype: np.dtype[np.void], names: tuple[str, ...]) -> Array:
-    records = np.zeros(len(table), dtype)
-    for name, column in zip(names, table.T, strict=False):
-        records[name] = column
-    return records
+    def _tests(self, steps: Array) -> tuple[Array, Array]:
+        """The entries of thresholds come first, and then those of levels."""
+        tests, has_levels = np.zeros(len(steps), TEST), steps["column"] & HAS_LEVELS > 0
+        tests["column"] = steps["column"] >> FLAG_BITS
+        tests["kind"] = np.where(has_levels, GROUPS, THRESHOLDS)
+        cuts = steps["key"][~has_levels].view(np.float64)
+        owners, levels = np.nonzero(self._levels[:, None] >> np.arange(63) & 1)
+        entries, first = np.zeros(2 * len(cuts) + len(levels), ENTRY), 2 * len(cuts)
+        entries["key"][:first:2], entries["key"][1:first:2] = cuts, np.inf
+        entries["branch"][1:first:2], entries["key"][first:] = 1, levels
+        entries["branch"][first:] = steps["key"][has_levels].view(np.int64)[owners] >> levels & 1
+        bounds = first + np.searchsorted(owners, np.arange(len(self._levels) + 1))
+        tests["start"][has_levels], tests["end"][has_levels] = bounds[:-1], bounds[1:]
+        tests["start"][~has_levels] = np.arange(0, first, 2)
+        tests["end"][~has_levels] = np.arange(0, first, 2) + 2
+        return tests, entries

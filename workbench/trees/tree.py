@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -223,6 +224,14 @@ class Tree:
             n_nodes, n_tests = n_nodes + len(nodes), n_tests + len(tests)
             n_entries += len(part.entries)
         return Tree.gather(joined, self.is_regression, self.policy)
+
+
+class Loose(NamedTuple):
+    """A tree in a grower's arrays. Node 0 is the root, and children stand after their parent."""
+
+    arrays: TreeArrays
+    is_regression: bool
+    policy: Policy
 
 
 def _starts(lengths: Array) -> Array:

@@ -46,6 +46,17 @@ def quad_of(lanes: Lanes, number: Any) -> Any:
 
 
 @_giving_quad
+def quad_from(lanes: Lanes, *numbers: Any) -> Any:
+    """Four floats, or four whole numbers under 2³¹."""
+    are_whole, narrow = isinstance(numbers[0].type, ir.IntType), ir.IntType(32)
+    quad = ir.Constant(ir.VectorType(narrow if are_whole else numbers[0].type, QUAD), None)
+    for lane, number in enumerate(numbers):
+        fitted = lanes.build.trunc(number, narrow) if are_whole else number
+        quad = lanes.build.insert_element(quad, fitted, narrow(lane))
+    return lanes.build.sitofp(quad, ir.VectorType(ir.DoubleType(), QUAD)) if are_whole else quad
+
+
+@_giving_quad
 def quad_at(lanes: Lanes, array: Any, place: Any) -> Any:
     return lanes.load(array, place, QUAD)
 

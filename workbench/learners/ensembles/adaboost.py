@@ -44,7 +44,7 @@ class _Boost(Assembly):
                 self._add_round(training)
 
     def _add_round(self, training: Training) -> None:
-        member, are_numbers = Member(self._base.learn(training)), self.rule is Rule.MEDIAN
+        member, are_numbers = self._base.member(training), self.rule is Rule.MEDIAN
         misses, error, largest = misses_of(member, self._targets, self._batch)
         if are_numbers and largest:
             misses, error = misses / largest, error / largest

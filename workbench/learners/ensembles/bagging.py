@@ -25,7 +25,6 @@ from workbench.learners.validation import Validation
 from workbench.trees.committee import Committee, Rule
 from workbench.trees.members import Batch, Member
 from workbench.trees.policy import PLAIN_POLICY
-from workbench.trees.tree import Tree
 
 VOTE = Option(
     "Combine by",
@@ -42,7 +41,7 @@ VOTE = Option(
 _TREES_A_THREAD, _CELLS_WORTH_THREADS = 10, 5_000
 _SEED_STRIDE = 2_654_435_761  # Keeps the rounds of neighbouring seeds far apart.
 
-Planter = Callable[[Training, int], Tree]
+Planter = Callable[[Training, int], Member]
 """Grows a tree on some weighted rows, with a seed."""
 
 
@@ -76,7 +75,7 @@ class Bag(Assembly):
         self._judging = parts.judging.rows if parts else None
         is_vote = vote != "probability" and training.dataset.target.classes
         self.rule = Rule.VOTE if is_vote else Rule.MEAN
-        self._n_heard = 0
+        self._n_heard, self.rounds_at_once = 0, free_threads()
         self._others = list[list[Member]]()
         self._totals: tuple[Floats, Floats] | None = None
 
@@ -88,8 +87,8 @@ class Bag(Assembly):
             sample = replace(
                 training, rows=rows, targets=training.targets._replace(weights=weights)
             )
-            member = Member(tree := self._plant(sample, seed))
-            others = for_each_target(tree, sample)[1:] if training.dataset.others else []
+            member = self._plant(sample, seed)
+            others = for_each_target(member.tree, sample)[1:] if training.dataset.others else []
             judging = training.rows[times == 0] if self._vote == "out-of-bag" else self._judging
             merit = 1.0 if judging is None else merit_of(member, training, judging)
             return member, merit, [Member(each) for each in others]
@@ -196,6 +195,6 @@ class Bagging(OnBase):
 
     def assemble(self, training: Training) -> Assembly:
         base = self.base or CART(prune="none", surrogates=0)
-        bag = Bag(training, lambda rows, seed: base.seeded(seed).learn(rows), self.seed, self.vote)
+        bag = Bag(training, lambda rows, seed: base.seeded(seed).member(rows), self.seed, self.vote)
         bag.has_pure_leaves = (base.prune, base.max_depth, base.min_leaf) == ("none", None, 1)
         return bag

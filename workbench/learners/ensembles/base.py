@@ -43,6 +43,7 @@ class Assembly(ABC):
     """An ensemble as it grows. A round that is cancelled leaves it as it was."""
 
     rule = Rule.MEAN
+    rounds_at_once = 1
 
     def __init__(self, training: Training) -> None:
         self.training = training
@@ -86,8 +87,8 @@ class Assembly(ABC):
             self.shelf.clear()
 
     def require_room_for(self, n_rounds: int, progress: Progress) -> None:
-        """Judged by the first round, as the size of a tree depends on the noise in its rows."""
-        self.grow_to(1, progress)
+        """Judged by the first rounds, as the size of a tree depends on the noise in its rows."""
+        self.grow_to(min(self.rounds_at_once, n_rounds), progress)
         each = sum(member.n_bytes for member in self.members) / max(self.n_rounds, 1)
         each *= len(self.training.dataset.all_targets)
         advice = "Grow fewer trees, or limit their depth or leaf size."

@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from workbench.core.limits import MAX_COLUMNS
 from workbench.core.options import Option
 from workbench.data.notices import Notice
@@ -15,9 +13,9 @@ from workbench.learners import options
 from workbench.learners.cart import CART
 from workbench.learners.ensembles.bagging import Bag
 from workbench.learners.ensembles.base import Assembly, Ensemble
-from workbench.learners.growth import Part, Training
+from workbench.learners.growth import Training
 from workbench.learners.joint import TARGET_SCALE, Stack, is_evened, notices_about_scale
-from workbench.trees.tree import Tree
+from workbench.trees.members import Member
 
 COLUMNS_TRIED = Option(
     "Columns tried",
@@ -64,13 +62,13 @@ class RandomForest(Ensemble):
 
         scale = "equal" if is_evened(training, self.target_scale) else "own"
 
-        def plant(sample: Training, seed: int) -> Tree:
+        def plant(sample: Training, seed: int) -> Member:
             stack = Stack.of(sample, scale, "gini") if sample.dataset.others else None
             own, sample = (cart.on_stack(stack), stack.training) if stack else (cart, sample)
             grower = own.grower_for(sample)
             grower = replace(grower, rules={**grower.rules, **rules, "lots": seed})
-            tree = grower.grow_part(Part(sample.rows, np.ones(1)))
-            return stack.unstacked(tree) if stack else tree
+            member = grower.grow_member(sample.rows)
+            return Member(stack.unstacked(member.tree)) if stack else member
 
         return Bag(training, plant, self.seed, resamples=not self.extra)
 

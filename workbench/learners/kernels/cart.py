@@ -1,9 +1,8 @@
 """CART's choice: the two-way split that lowers impurity most among the rows that it can place."""
 
-import math
-
 from workbench.core.jit import Kernel, inlined, is_set, pasted, unsigned, whole
 from workbench.core.kernels.impurity import GINI, SQUARED_ERROR
+from workbench.core.kernels.quads import QUAD
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import tally_levels
 from workbench.learners.kernels.crossed import count_ahead
@@ -19,8 +18,15 @@ from workbench.learners.kernels.grower import (
 )
 from workbench.learners.kernels.layout import MOST_TO_SCREEN, Levels, Search, Work
 from workbench.learners.kernels.random_splits import draw_column, try_random_cut, try_random_groups
-from workbench.learners.kernels.scans import beats, under
-from workbench.learners.kernels.screen import screen_columns
+from workbench.learners.kernels.scans import beats
+from workbench.learners.kernels.screen import (
+    CUT,
+    GAIN,
+    KNOWN_WEIGHT,
+    LOW_WEIGHT,
+    line_up,
+    screen_columns,
+)
 from workbench.learners.kernels.subsets import find_subset
 from workbench.learners.kernels.surrogates import add_binary_test, add_surrogates, settle_thresholds
 from workbench.trees.kernels.layout import TreeArrays
@@ -54,59 +60,59 @@ def _try_column(
 
 
 @inlined
-def _screen(columns: Columns, work: Work, search: Search, n_drawn: int) -> tuple[int, float]:
-    """How many columns have had their hopes noted, and a gain that one of them should reach."""
-    state, rows = search.state[0], current_rows(work)
-    is_squared = state.criterion == GINI or state.criterion == SQUARED_ERROR
-    if not (is_squared and 2 < len(rows) <= MOST_TO_SCREEN) or work.rules[0].random_cuts:
-        return 0, 0.0
-    top = screen_columns(search, columns, work.column_order[:n_drawn], rows, work.column_hopes)
-    return n_drawn, under(state, top) * (state.least <= 1)
+def _take_screened(search: Search, lane: int, best_gain: float) -> bool:
+    """Leave its cut in the state. False if that may not be allowed, and a search is worthwhile."""
+    state, table = search.state[0], search.screen
+    state.gain, state.cut = table[unsigned(GAIN + lane)], int(table[unsigned(CUT + lane)])
+    state.low_weight = table[unsigned(LOW_WEIGHT + lane)]
+    state.known_weight, state.is_whole = table[unsigned(KNOWN_WEIGHT + lane)], False
+    allows_any = state.least <= 1 and not state.by_weight
+    return allows_any or not beats(state.gain, best_gain, state.margin)
 
 
 @pasted
 def _choose(columns: Columns, tree: TreeArrays, work: Work, search: Search, levels: Levels) -> None:
-    state, node, rules, cursor = (
-        search.state[0],
-        current_node(tree, work),
-        work.rules[0],
-        work.cursor[0],
-    )
+    state, node, rows = search.state[0], current_node(tree, work), current_rows(work)
+    rules, cursor, order = work.rules[0], work.cursor[0], work.column_order
     best, best_gain, many_classes = whole(-1), 0.0, tree.values.shape[1] > 2
-    used, n_columns, n_tried = (cursor.n_tests, cursor.n_entries), len(columns.facts), whole(0)
+    used, n_drawn = (cursor.n_tests, cursor.n_entries), rules.columns_tried or len(order)
     for place in range(rules.columns_tried):
-        draw_column(rules, work.column_order, place)
-    n_drawn = rules.columns_tried or n_columns
-    n_screened, expected = _screen(columns, work, search, n_drawn)
-    # A node that its drawn columns cannot split goes on drawing.
-    while n_tried < (n_columns if best < 0 else n_drawn):
+        draw_column(rules, order, place)
+    is_squared = state.criterion == GINI or state.criterion == SQUARED_ERROR
+    is_small = is_squared and len(rows) <= MOST_TO_SCREEN and not rules.random_cuts
+    screened_from = -QUAD
+    for place in range(len(order)):
         if is_set(work.cancel_flag):
             return
-        if best >= 0 and not beats(node.weight * node.impurity, best_gain, state.margin):
-            break  # Both sides are pure.
-        if n_tried >= n_drawn:
-            draw_column(rules, work.column_order, n_tried)
-        count_ahead(search, columns, work.column_order[:n_drawn], n_tried, current_rows(work))
-        hope = work.column_hopes[unsigned(n_tried)] if n_tried < n_screened else math.inf
-        column, n_tried = whole(work.column_order[unsigned(n_tried)]), n_tried + 1
-        if (hope >= expected) & beats(hope, best_gain, state.margin):
+        are_pure = not beats(node.weight * node.impurity, best_gain, state.margin)
+        if best >= 0 and (place >= n_drawn or are_pure):
+            break
+        if place >= n_drawn:  # A node that its drawn columns cannot split goes on drawing.
+            draw_column(rules, order, place)
+        column, n_levels = whole(order[place]), whole(0)
+        is_screened = (
+            is_small and place < n_drawn and columns.facts[unsigned(column)].kind != LEVELS
+        )
+        if is_screened and place >= screened_from + QUAD:
+            if screened_from < 0:
+                line_up(search, rows)
+            screen_columns(search, columns, order[unsigned(place) : unsigned(n_drawn)], len(rows))
+            screened_from = place
+        if not (is_screened and _take_screened(search, place - screened_from, best_gain)):
+            count_ahead(search, columns, order[: unsigned(n_drawn)], place, rows)
             n_levels = _try_column(columns, work, search, levels, column, best_gain, many_classes)
-            if state.cut >= 0 and beats(state.gain, best_gain, state.margin):
-                best, best_gain, candidate = column, state.gain, work.candidates[unsigned(column)]
-                candidate.gain, candidate.cut = state.gain / state.weight, state.cut
-                candidate.flipped = False
-                node.gap_branch = beats(state.known_weight, 2 * state.low_weight, 0.0)
-                node.n_tests, (cursor.n_tests, cursor.n_entries) = 0, used
-                if n_levels:  # The next column would write over the groups.
-                    add_binary_test(columns, tree, work, levels, best, n_levels)
-        if n_tried == n_screened and best_gain < expected:
-            best, best_gain, n_tried, expected = -1, 0.0, 0, 0.0  # That cut was not allowed.
-    if best < 0:
-        node.n_tests, (cursor.n_tests, cursor.n_entries) = 0, used
-        return
-    if node.n_tests == 0:
-        add_binary_test(columns, tree, work, levels, best, whole(0))
-    node.n_children = 2
+        if (state.cut >= 0) & beats(state.gain, best_gain, state.margin):
+            best, best_gain, candidate = column, state.gain, work.candidates[unsigned(column)]
+            candidate.gain, candidate.cut = state.gain / state.weight, state.cut
+            candidate.flipped = False
+            node.gap_branch = beats(state.known_weight, 2 * state.low_weight, 0.0)
+            node.n_tests, (cursor.n_tests, cursor.n_entries) = 0, used
+            if n_levels:  # The next column would write over the groups.
+                add_binary_test(columns, tree, work, levels, best, n_levels)
+    if best >= 0:
+        if node.n_tests == 0:
+            add_binary_test(columns, tree, work, levels, best, whole(0))
+        node.n_children = 2
 
 
 @inlined

@@ -110,7 +110,7 @@ def _standardise_classes(search: Search, n_rows: int) -> None:
     for slot in range(state.width):
         scales[slot] = math.sqrt(state.known_weight / (search.sums[KNOWN, slot] or state.weight))
         search.sums[ALL, slot] *= scales[slot]
-        state.most_spread = max(state.most_spread, scales[slot] * scales[slot])
+        state.most_scale = max(state.most_scale, scales[slot])
     for place in range(n_rows):
         search.loads[load_of(place, FIRST_SLOT)] *= scales[search.slots[place]]
     state.criterion, state.is_whole = SQUARED_ERROR, False

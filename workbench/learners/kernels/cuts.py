@@ -33,9 +33,9 @@ from workbench.learners.kernels.scans import (
 )
 from workbench.learners.kernels.sorting import key_of, sort_keys
 
-_ROWS_A_BUCKET = 16
-_MOST_TO_SORT, _MOST_TO_SORT_OF_MANY_CLASSES = 160, 768
-_MOST_CODES_A_ROW = 8  # With more, buckets over the column's whole range could be crowded.
+_ROWS_A_BUCKET = 8
+_MOST_TO_SORT = 192
+_ROWS_GLANCED_AT = 12
 
 
 @inlined
@@ -77,22 +77,29 @@ def _bound_numbers(search: Search, n_buckets: int) -> None:
 
 @helper
 def _sweep_many_slots(search: Search, n_buckets: int) -> None:
-    """Offer each edge between buckets, and leave each bucket's bound as its hope."""
+    """Offer each edge between buckets, and leave each bucket's bound as its hope.
+
+    However a bucket is parted, the parts are no purer than its two heaviest classes alone.
+    """
     state = search.state[0]
     empty_side(search, LOW)
     low_rows, low_weight, before = 0.0, 0.0, 0.0
-    spread = 0.0 if state.criterion == ENTROPY else state.most_spread
+    scale = 0.0 if state.criterion == ENTROPY else state.most_scale
     for index in range(n_buckets):
         bucket = bucket_at(search, index)
         if bucket[ROWS] == 0.0:
             continue
-        move_to(search, LOW, bucket, 1.0)
+        first, second = 0.0, 0.0
+        for slot in range(state.width):
+            amount = bucket[unsigned(FIRST_SLOT + slot)]
+            search.sums[LOW, slot] += amount
+            first, second = greater(amount, first), greater(-greater(-amount, -first), second)
         low_rows += bucket[ROWS]
         low_weight += bucket[WEIGHT]
         low, high = side_purities(search, low_weight)
         if is_allowed(state, low_rows, low_weight):
             offer_cut(state, low + high - state.purity, state.lowest + index, low_weight)
-        search.hopes[index], before = before + high + spread * bucket[WEIGHT] - state.purity, low
+        search.hopes[index], before = before + high + scale * (first + second) - state.purity, low
 
 
 @helper
@@ -144,8 +151,11 @@ def _range_of(codes: Array, gap_code: int, rows: Array) -> tuple[int, int]:
 def _cut_by_buckets(search: Search, codes: Array, gap_code: int, rows: Array, floor: float) -> None:
     state, count, shift = search.state[0], len(rows), whole(0)
     state.lowest, state.highest = 0, gap_code - 1
-    if gap_code > _MOST_CODES_A_ROW * count:
-        state.lowest, state.highest = _range_of(codes, gap_code, rows)
+    if gap_code > count // 2:
+        # Buckets over the column's whole range will do, unless the rows crowd into a part of it.
+        lowest, highest = _range_of(codes, gap_code, rows[:_ROWS_GLANCED_AT])
+        if 2 * (highest - lowest) < gap_code:
+            state.lowest, state.highest = _range_of(codes, gap_code, rows)
     span = max(state.highest - state.lowest, 0)
     if span >= min(MOST_BUCKETS, count // 2 + 4):
         room = min(MOST_BUCKETS, count // (_ROWS_A_BUCKET + state.width) + 2)
@@ -179,8 +189,7 @@ def scan_all(search: Search, floor: float) -> None:
 def find_cut(search: Search, codes: Array, gap_code: int, rows: Array, floor: float) -> None:
     """Leave the column's best cut in the state, unless it gains under `floor`."""
     state = search.state[0]
-    most = _MOST_TO_SORT_OF_MANY_CLASSES if state.width > 2 else _MOST_TO_SORT
-    if len(rows) > most or gap_code < len(rows) // 2 + 4:
+    if len(rows) > _MOST_TO_SORT or gap_code < len(rows) // 2 + 4:
         _cut_by_buckets(search, codes, gap_code, rows, floor)
         return
     gather(search, codes, gap_code, rows)

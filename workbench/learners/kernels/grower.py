@@ -14,15 +14,14 @@ from workbench.core.jit import (
     whole,
 )
 from workbench.core.kernels.impurity import SQUARED_ERROR, class_impurity
+from workbench.core.kernels.quads import put_quad, quad_from
 from workbench.data.kernels.layout import Columns, Targets
 from workbench.learners.kernels.buckets import load_of, set_width
 from workbench.learners.kernels.layout import (
     ALL,
     CANCELLED,
     FINISHED,
-    FIRST_SLOT,
     OUT_OF_ROOM,
-    ROWS,
     SPREAD,
     WEIGHT,
     Search,
@@ -103,8 +102,7 @@ def _join_gap_rows(work: Work, task: Record) -> None:
 
 @inlined
 def set_load(loads: Array, place: int, weight: float, first: float, second: float) -> None:
-    loads[load_of(place, WEIGHT)], loads[load_of(place, ROWS)] = weight, 1.0
-    loads[load_of(place, FIRST_SLOT)], loads[load_of(place, FIRST_SLOT + 1)] = first, second
+    put_quad(loads, load_of(place, WEIGHT), quad_from(weight, 1.0, first, second))
 
 
 @inlined
@@ -139,7 +137,7 @@ def _load_many_classes(targets: Targets, tree: TreeArrays, work: Work, search: S
     """Only the classes present get a slot, which keeps deep nodes cheap."""
     task, node, is_plain = current_task(work), current_node(tree, work), work.rules[0].unweighted
     sums, class_rows = tree.values[unsigned(task.node)], tree.class_rows[unsigned(task.node)]
-    start, count, width, node.weight, node.rows = task.start, task.end - task.start, 0, 0.0, 0.0
+    start, count, width = task.start, task.end - task.start, 0
     for label in range(len(sums)):
         sums[label] = class_rows[label] = 0.0
     for place in range(count):
@@ -148,15 +146,18 @@ def _load_many_classes(targets: Targets, tree: TreeArrays, work: Work, search: S
         set_load(search.loads, place, weight, weight, 0.0)
         sums[label] += weight
         class_rows[label] += share
+    weight, n_rows = 0.0, 0.0
     for label in range(len(sums)):
         work.slot_of_class[label], search.sums[ALL, unsigned(width)] = width, sums[label]
         width += sums[label] > 0.0
-        node.weight, node.rows = node.weight + sums[label], node.rows + class_rows[label]
+        weight, n_rows = weight + sums[label], n_rows + class_rows[label]
+    node.weight, node.rows = weight, n_rows
     set_width(search, width)
-    for place in range(count if 1 < width < len(sums) else 0):
-        search.slots[place] = slot = work.slot_of_class[search.slots[place]]
+    for place in range(count if 2 < width < len(sums) else 0):
+        search.slots[place] = work.slot_of_class[search.slots[place]]
+    for place in range(count if width == 2 else 0):
         weight = search.loads[load_of(place, WEIGHT)]
-        amount = weight * float(slot * (width == 2))
+        amount = weight * work.slot_of_class[search.slots[place]]
         set_load(search.loads, place, weight, weight - amount, amount)
 
 
@@ -212,7 +213,7 @@ def open_node(targets: Targets, tree: TreeArrays, work: Work, search: Search) ->
             node.impurity = class_impurity(criterion, sums, node.weight, search.logs)
     state.criterion, state.weight, task.cut = criterion, node.weight, -1
     state.least, state.by_weight = rules.min_leaf, rules.weights_are_counts
-    state.most_spread, state.wanted_purity = 1.0, -math.inf
+    state.most_scale, state.wanted_purity = 1.0, -math.inf
 
 
 @helper

@@ -97,7 +97,7 @@ SEARCH = np.dtype(
         ("stride", np.int64),  # The cells of a bucket, a multiple of four.
         ("n_crossed", np.int64),
         ("crossed_to", np.int64),  # The place after theirs, among the columns to search.
-        ("most_spread", np.float64),  # That a unit of weight can add, with more than two slots.
+        ("most_scale", np.float64),  # The largest amount that a unit of weight has, of any class.
         ("weight", np.float64),
         ("margin", np.float64),  # By how much a later gain must win.
         ("evidence", np.float64),  # For tests: the rows that a unit of weight is worth.
@@ -133,7 +133,7 @@ LOAD = 4
 ALL, KNOWN, BEFORE, LOW, ZEROS = range(5)
 
 MOST_BUCKETS = 1024
-MOST_TO_SCREEN = 32
+MOST_TO_SCREEN = 40
 MOST_CROSSED = 4
 MOST_DEFERRED = 4096
 RADIX_BITS = 11
@@ -152,7 +152,9 @@ class Search(NamedTuple):
     trail: Array
     """`LOAD` cells per cut of a scan."""
     screen: Array
-    """Lines of quads: the codes of four columns, then the sums below each."""
+    """Lines of quads, about four columns of a small node."""
+    lined_up: Array
+    run_ends: Array
     hopes: Array
     """The most that a cut in each bucket could gain."""
     recoded: Array
@@ -197,7 +199,6 @@ class Work(NamedTuple):
     branch_weights: Array
     slot_of_class: Array
     column_order: Array
-    column_hopes: Array
     candidates: Array
     """A `CANDIDATE` for each column."""
     estimates: Array

@@ -21,6 +21,7 @@ from workbench.learners.kernels.buckets import load_of
 from workbench.learners.kernels.layout import BEFORE, FIRST_SLOT, KNOWN, LOW, ROWS, WEIGHT, Search
 from workbench.learners.kernels.sorting import code_of, place_of
 
+TIE = 1e-10  # Gains that differ by no more than this share are equal.
 SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
 _AMOUNT, _HOPE = 2, 3  # With `WEIGHT` and `ROWS`, the cells of a cut in `Search.trail`.
 
@@ -46,7 +47,7 @@ def side_purities(search: Search, low_weight: float) -> tuple[float, float]:
 @inlined
 def beats(gain: float, best: float, margin: float) -> bool:
     """Ties go to whatever came first."""
-    return gain > best + 1e-10 * best + margin
+    return gain > best + TIE * best + margin
 
 
 @inlined

@@ -1,6 +1,6 @@
 """A tree of plain two-way splits, boiled down so that many rows can descend it at once.
 
-Each step is worked out by `branch_by_test`, so rows end where `route_rows` would send them.
+Rows end where `route_rows` would send them.
 """
 
 import math
@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.jit import Array, Kernel, Record, inlined, pasted, unsigned, whole
 from workbench.data.kernels.layout import Columns
 from workbench.trees.kernels.layout import GROUPS, THRESHOLDS, TreeArrays
-from workbench.trees.kernels.routing import branch_by_test, value_at
+from workbench.trees.kernels.routing import value_at
 
 STEP = np.dtype(
     [
@@ -20,53 +20,59 @@ STEP = np.dtype(
     ],
     align=True,
 )
-_GAPS_TAKE_ONE, _HAS_LEVELS = 1, 2
+GAPS_TAKE_ONE, HAS_LEVELS = 1, 2
+FLAG_BITS = 2
 _GAP_BIT = 63
 LANES = 128
 _FIRST_STEPS, _LATER_STEPS = 7, 5
 
 
 @Kernel
-def write_steps(tree: TreeArrays, steps: Array) -> tuple[bool, bool]:
-    """Whether steps can hold all of the tree's splits, and whether any is of levels."""
-    has_levels = False
+def write_steps(tree: TreeArrays, steps: Array) -> tuple[int, bool, bool, int]:
+    """The depth is -1 if a step cannot hold some split.
+
+    With it come whether any split is of levels, whether any was chosen by a statistical test, and
+    how many columns there must be.
+    """
+    deepest, has_levels, is_tested, n_columns = 0, False, False, 0
     for index in range(len(steps)):
         node, step = tree.nodes[index], steps[index]
         step.key, step.column, step.first_child = np.float64(math.inf).view(np.uint64), 0, index
+        deepest = max(deepest, node.depth)
         if node.n_children == 0:
             continue
         if node.n_children != 2 or node.n_tests != 1 or node.gap_branch < 0:
-            return False, False
+            return -1, False, False, 0
         test = tree.tests[node.first_test]
         step.column, step.first_child = 4 * test.column + node.gap_branch, node.first_child
-        first = tree.entries[test.start]
+        is_tested |= test.lists_gaps or test.df != 0 or test.statistic != 0.0 or test.log_p != 0.0
+        first, n_columns = tree.entries[unsigned(test.start)], max(n_columns, test.column + 1)
         if test.kind == THRESHOLDS:
             if (
                 test.end - test.start != 2
                 or first.branch != 0
                 or tree.entries[test.end - 1].branch != 1
             ):
-                return False, False
+                return -1, False, False, 0
             step.key = np.float64(first.key).view(np.uint64)
             continue
         if tree.entries[test.end - 1].key >= _GAP_BIT or test.kind != GROUPS:
-            return False, False
+            return -1, False, False, 0
         levels = -whole(node.gap_branch)
         for entry in tree.entries[test.start : test.end]:
-            branch = branch_by_test(test, tree.entries, entry.key)
-            levels = levels & ~(1 << int(entry.key)) | (branch << int(entry.key))
-        step.key, step.column = levels, step.column + _HAS_LEVELS
+            levels = levels & ~(1 << int(entry.key)) | (entry.branch << int(entry.key))
+        step.key, step.column = levels, step.column + HAS_LEVELS
         has_levels = True
-    return True, has_levels
+    return deepest - tree.nodes[0].depth, has_levels, is_tested, n_columns
 
 
 @inlined
 def _next_node(step: Record, value: float, has_levels: bool) -> int:
     side = whole(value > np.uint64(step.key).view(np.float64))
-    side |= whole(math.isnan(value)) & step.column & _GAPS_TAKE_ONE
+    side |= whole(math.isnan(value)) & step.column & GAPS_TAKE_ONE
     if has_levels:
         level = whole(value if 0.0 <= value < _GAP_BIT else _GAP_BIT)
-        is_level = -whole(step.column & _HAS_LEVELS != 0)
+        is_level = -whole(step.column & HAS_LEVELS != 0)
         side = side & ~is_level | whole(step.key) >> level & 1 & is_level
     return whole(step.first_child + side)
 
@@ -77,7 +83,9 @@ def _step_each(
 ) -> None:
     for lane in range(count):
         step = steps[nodes[lane]]
-        nodes[lane] = _next_node(step, values[rows[lane], unsigned(step.column >> 2)], has_levels)
+        nodes[lane] = _next_node(
+            step, values[rows[lane], unsigned(step.column >> FLAG_BITS)], has_levels
+        )
 
 
 @Kernel

@@ -57,7 +57,7 @@ def copy_in_order(loose: TreeArrays, order: Array, tree: TreeArrays) -> None:
     for place in range(len(order)):
         node = tree.nodes[place]
         for child in range(node.first_child, node.first_child + node.n_children):
-            tree.nodes[child].parent = place
+            tree.nodes[child].parent, tree.nodes[child].depth = place, node.depth + 1
 
 
 @inlined
