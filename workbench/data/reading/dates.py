@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Texts, as_numpy, cast_all, first_cells, matches
+from workbench.data.reading.grid import TEXT, Texts, as_numpy, cast_all, matches
 from workbench.data.reading.parsed import Parsed, better_of
 
 NO_DATE = np.datetime64("NaT", "us")
@@ -66,9 +66,9 @@ WORDS = frozenset(re.findall("[a-z]+", " ".join([*_SPELLINGS, _TIME, "am pm"])))
 _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 
-def iso_dates(text: Texts) -> NDArray[np.datetime64] | None:
+def iso_dates(text: Texts, first_cells: list[str]) -> NDArray[np.datetime64] | None:
     """The quick way, for a column with nothing but ISO 8601 dates without a zone."""
-    return cast_all(text, _TO_MOMENT) if all(map(_MAYBE_ISO.match, first_cells(text))) else None
+    return cast_all(text, _TO_MOMENT) if all(map(_MAYBE_ISO.match, first_cells)) else None
 
 
 def parse_dates(

@@ -125,11 +125,8 @@ def _above_words(survey: Survey) -> tuple[int, bool]:
     positions = range(len(survey.rows))
     position = next((p for p in positions if not _is_title(survey, p)), 0)
     row = survey.rows[position]
-    below = [other for other in survey.rows[position + 1 :] if other != row]
-    recurring = sum(
-        cell is not None and any(other[column] == cell for other in below)
-        for column, cell in enumerate(row)
-    )
+    below = zip(*filter(row.__ne__, survey.rows[position + 1 :]), strict=True)
+    recurring = sum(cell is not None and cell in own for cell, own in zip(row, below, strict=False))
     return position, 2 * recurring <= len(filled(row))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from workbench.data.habits import Habits
 from workbench.data.reading import dates, markers, numbers
 from workbench.data.reading.dates import OPENING_WORDS, iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, bytes_of, matches
-from workbench.data.reading.labels import Dtypes, read_words, report_missing
+from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, bytes_of, first_cells, matches
+from workbench.data.reading.labels import Scales, read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
@@ -52,29 +53,40 @@ def read_columns(
     columns: Sequence[tuple[Cells, str | None]], overrides: Overrides, habits: Habits
 ) -> Iterator[Column]:
     """`read_column` for several of one height, which is quicker than one by one."""
-    plains = iter(plain_numbers([cells.text for cells, kind in columns if kind in _MAYBE_NUMERIC]))
-    dtypes: Dtypes = {}
-    for cells, kind in columns:
+    probes = [first_cells(cells.text) for cells, _ in columns]
+    asked = [kind in _MAYBE_NUMERIC for _, kind in columns]
+    texts = [cells.text for cells, _ in compress(columns, asked)]
+    plains = iter(plain_numbers(texts, list(compress(probes, asked))))
+    scales = Scales()
+    for (cells, kind), probe in zip(columns, probes, strict=True):
         plain = next(plains) if kind in _MAYBE_NUMERIC else None
         if kind is None and cells.text.null_count == len(cells.text):
             yield Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
         else:
-            quick = _read_plain(cells, plain, kind, overrides, habits)
-            yield quick or _read_tallied(cells, kind, overrides, habits, dtypes)
+            quick = plain and _read_plain(cells, plain, kind, overrides, habits)
+            if not plain and kind in (None, Kind.DATE):
+                moments = iso_dates(cells.text, probe)
+                quick = None if moments is None else Column(moments)
+            yield quick or _read_tallied(cells, kind, overrides, habits, scales)
 
 
 def _read_tallied(
-    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, dtypes: Dtypes
+    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, scales: Scales
 ) -> Column:
     text = cells.text
     tally = Tally.of(text)
+    if kind is None and (known := scales.plain_column(tally)) is not None:
+        return Column(known)
     findings: list[Finding] = []
-    if kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally)):
+    has_values = kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally))
+    if has_values:
         outcome = _read_values(cells, tally, kind, overrides, habits)
         if isinstance(outcome, Column):
             return outcome
         findings = outcome
-    values, more = read_words(text, tally, kind, dtypes, find_markers=overrides.missing is None)
+    values, more = read_words(text, tally, kind, scales, find_markers=overrides.missing is None)
+    if kind is None and not (has_values or more):
+        scales.note_plain(tally)
     return Column(values, findings + more)
 
 
@@ -93,37 +105,31 @@ def without_markers(cells: Cells, missing: tuple[str, ...]) -> Cells:
 
 
 def _read_plain(
-    cells: Cells, plain: Plain | None, kind: str | None, overrides: Overrides, habits: Habits
+    cells: Cells, plain: Plain, kind: str | None, overrides: Overrides, habits: Habits
 ) -> Column | None:
-    text = cells.text
-    if plain:
-        values, in_doubt = plain.values, plain.may_be_thousands
-        stored = cells.stored
-        if stored is not None and np.count_nonzero(stored) == len(text) - text.null_count:
-            return Column(values)
-        if not plain.has_point:
-            return None if kind is None and plain.has_code else Column(values)
-        if overrides.decimal == "," or (in_doubt and habits.decimal):
-            return None
-        return Column(values, proven=None if in_doubt else ".", in_doubt=in_doubt)
-    if kind in (None, Kind.DATE) and (moments := iso_dates(text)) is not None:
-        return Column(moments)
-    return None
+    values, in_doubt, text = plain.values, plain.may_be_thousands, cells.text
+    if cells.stored is not None and np.count_nonzero(cells.stored) == len(text) - text.null_count:
+        return Column(values)
+    if not plain.has_point:
+        return None if kind is None and plain.has_code else Column(values)
+    if overrides.decimal == "," or (in_doubt and habits.decimal):
+        return None
+    return Column(values, proven=None if in_doubt else ".", in_doubt=in_doubt)
 
 
 def _may_hold_values(tally: Tally) -> bool:
+    if len(tally.counts) <= _FEW_LABELS:  # Arrow compiles a pattern anew on every call.
+        return any(map(_may_be_value, filter(_DIGIT.search, tally.labels)))
     _, data = bytes_of(tally.distinct)
     if not np.count_nonzero(data - ord("0") < 10):  # What is below zero wraps around.
         return False
-    if len(tally.counts) <= _FEW_LABELS:  # Arrow compiles a pattern anew on every call.
-        return any(map(_may_be_value, tally.distinct.to_pylist()))
     return all(matches(tally.distinct, each).any() for each in (_OPENING, _DIGIT_NEAR_START))
 
 
 def _may_be_value(label: str) -> bool:
-    """It has a digit, and no word but those of amounts, or with two digits those of dates."""
+    """Beside its digits it has no word but those of amounts, or with two digits those of dates."""
     words = set(_WORD.findall(label.lower()))
-    if _DIGIT.search(label) and words <= _AMOUNT_WORDS:
+    if words <= _AMOUNT_WORDS:
         return True
     strangers = (word for word in words - dates.WORDS if word[:3] not in dates.OPENING_WORDS)
     return bool(_TWO_DIGITS.search(label)) and not any(strangers)

@@ -17,20 +17,45 @@ from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
+_MOST_IN_A_SCALE = 20
 
-Dtypes = dict[tuple[str, ...], pd.CategoricalDtype]
-"""Slow to make, so columns with the same levels share one, as the questions of a survey can."""
+
+class Scales:
+    """Levels that columns share, as the questions of a survey can. They are slow to work out."""
+
+    def __init__(self) -> None:
+        self._dtypes = dict[tuple[str, ...], pd.CategoricalDtype]()
+        self._plain = dict[frozenset[str], tuple[str, ...]]()
+
+    def column(self, tally: Tally, codes: list[int], levels: tuple[str, ...]) -> Any:
+        """Given the code of each of the tally's labels."""
+        by_row: Any = np.array([*codes, -1], np.min_scalar_type(-1 - len(levels))).take(tally.codes)
+        if levels in self._dtypes:
+            return pd.Categorical.from_codes(by_row, dtype=self._dtypes[levels], validate=False)
+        values = nominal(by_row, levels)
+        self._dtypes[levels] = values.dtype
+        return values
+
+    def note_plain(self, tally: Tally) -> None:
+        """Its labels are words, and each is a level as it stands."""
+        if len(tally.distinct) <= _MOST_IN_A_SCALE:
+            levels = tuple(sorted(tally.labels, key=natural_key))
+            if levels in self._dtypes:
+                self._plain[frozenset(levels)] = levels
+
+    def plain_column(self, tally: Tally) -> Any:
+        """None, unless these labels have been noted."""
+        is_few = len(tally.distinct) <= _MOST_IN_A_SCALE
+        levels = self._plain.get(frozenset(tally.labels)) if is_few else None
+        return levels and self.column(tally, list(map(levels.index, tally.labels)), levels)
 
 
 def read_words(
-    text: Texts, tally: Tally, kind: str | None, dtypes: Dtypes, *, find_markers: bool
+    text: Texts, tally: Tally, kind: str | None, scales: Scales, *, find_markers: bool
 ) -> tuple[Any, list[Finding]]:
     """The column as categories or as text, whichever `kind` says or else suits it."""
-    missing = np.zeros(len(tally.counts), bool)
-    findings = list[Finding]()
-    if find_markers:
-        missing, findings = _markers(tally)
-    if kind is None and _is_prose(tally, ~missing):
+    missing, findings = _markers(tally) if find_markers else (np.zeros(len(tally.counts), bool), [])
+    if kind is None and _is_prose(tally, missing):
         kind = Kind.TEXT
     elif kind is None and len(tally.counts) > MOST_LEVELS:
         kind = Kind.TEXT
@@ -39,18 +64,19 @@ def read_words(
         if missing.any():
             text = pc.if_else(tally.spread(missing, False), NO_TEXT, text)
         return as_strings(text), findings
-    values, merged = _categories(tally, missing, dtypes)
+    values, merged = _categories(tally, missing, scales)
     return values, findings + ([Finding(Topic.SPELLINGS, merged)] if merged else [])
 
 
 def _markers(tally: Tally) -> tuple[Mask, list[Finding]]:
     labels = tally.distinct
-    if len(labels) > MOST_LEVELS:
+    if len(labels) <= MOST_LEVELS:
+        words = tally.labels
+    else:
         short = pc.less_equal(pc.binary_length(labels), pa.scalar(markers.LONGEST))
         suspects = labels.filter(short)
         suspects = suspects.filter(among(pc.utf8_lower(suspects), list(markers.AMONG_VALUES)))
-        labels = pa.concat_arrays([labels.slice(0, MOST_LEVELS), suspects])
-    words = labels.to_pylist()
+        words = pa.concat_arrays([labels.slice(0, MOST_LEVELS), suspects]).to_pylist()
     found = markers.among_labels(words)
     kept = [Finding(Topic.KEPT_NA)] if "NA" in words and "NA" not in found else []
     if not found:
@@ -66,38 +92,33 @@ def report_missing(tally: Tally, missing: Mask) -> list[Finding]:
     return tally.report(Topic.ERRORS, errors) + tally.report(Topic.MARKERS, missing & ~errors)
 
 
-def _is_prose(tally: Tally, kept: Mask) -> bool:
+def _is_prose(tally: Tally, missing: Mask) -> bool:
     if not is_free_text(0, len(tally.counts), np.inf):  # Too few labels, however long.
         return False
-    counts = tally.counts[kept]
-    lengths = as_numpy(pc.utf8_length(tally.distinct))[kept]
+    counts = tally.counts[~missing]
+    lengths = as_numpy(pc.utf8_length(tally.distinct))[~missing]
     filled = int(counts.sum())
     return filled > 0 and is_free_text(filled, len(counts), (lengths * counts).sum() / filled)
 
 
-def _categories(tally: Tally, missing: Mask, dtypes: Dtypes) -> tuple[Any, list[str]]:
+def _categories(tally: Tally, missing: Mask, scales: Scales) -> tuple[Any, list[str]]:
     """Spellings that differ in case, spacing or width alone go under the commonest of them."""
-    labels = [normalize("NFC", label) for label in tally.distinct.to_pylist()]
+    labels = [normalize("NFC", label) for label in tally.labels]
     counts = tally.counts.tolist()
     spellings: dict[str, list[int]] = {}
-    for index in (~missing).nonzero()[0].tolist():
-        key = " ".join(normalize("NFKC", labels[index]).lower().split())
-        spellings.setdefault(key, []).append(index)
-    groups = {
-        labels[min(group, key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))]: group
-        for group in spellings.values()
-    }
+    for index, is_missing in enumerate(missing.tolist()):
+        if not is_missing:
+            key = " ".join(normalize("NFKC", labels[index]).lower().split())
+            spellings.setdefault(key, []).append(index)
+    for group in spellings.values() if len(spellings) < len(labels) else ():
+        group.sort(key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))
+    groups = {labels[group[0]]: group for group in spellings.values()}
     levels = tuple(sorted(groups, key=natural_key))
     codes = [-1] * len(labels)
     merged = []
     for code, level in enumerate(levels):
-        for index in groups[level]:
+        for index in sorted(groups[level]):
             codes[index] = code
             if labels[index] != level:
                 merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    row_codes: Any = tally.spread(np.array(codes, np.min_scalar_type(-1 - len(levels))), -1)
-    if levels in dtypes:
-        return pd.Categorical.from_codes(row_codes, dtype=dtypes[levels], validate=False), merged
-    values = nominal(row_codes, levels)
-    dtypes[levels] = values.dtype
-    return values, merged
+    return scales.column(tally, codes, levels), merged

@@ -12,6 +12,7 @@ _AMONG_LABELS = (
     *("N/A", "n/a", "N/a", "n.a.", "N.A.", "<NA>", "NaN", "nan"),
     *("NULL", "null", "(null)", "\\N", "?"),
 )
+_ALWAYS = frozenset((*ERRORS, *_AMONG_LABELS))
 _DASHES = ("-", "--", "---", "–", "—")
 AMONG_VALUES = frozenset(
     marker.lower()
@@ -36,7 +37,7 @@ _REGIONS = {"europe", "asia", "emea", "apac", "latam"}
 def among_labels(labels: Sequence[str]) -> set[str]:
     """Those of a column's different `labels` that mean missing."""
     present = set(labels)
-    missing = present.intersection((*ERRORS, *_AMONG_LABELS))
+    missing = present & _ALWAYS
     # A dash may be the opposite of +, and among names it is just one more.
     if "+" not in present and len(present) <= _MOST_CATEGORIES:
         missing |= present.intersection(_DASHES)

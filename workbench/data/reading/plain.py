@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.grid import Texts, bytes_of, cast_all, first_cells, matches
+from workbench.data.reading.grid import Texts, bytes_of, cast_all, matches
 from workbench.data.reading.numbers import first_code, may_be_codes
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
@@ -28,9 +28,8 @@ class Plain(NamedTuple):
     """Whether, among whole numbers, some cell would not survive as a number."""
 
 
-def plain_numbers(texts: Sequence[Texts]) -> list[Plain | None]:
-    """Read columns of one height together. Those that hold anything else give `None`."""
-    probes = [first_cells(text) for text in texts]
+def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[Plain | None]:
+    """Read columns of one height together, given their first cells. Others give `None`."""
     likely = [i for i, probe in enumerate(probes) if all(map(_MAYBE_NUMBER.fullmatch, probe[:2]))]
     found: list[Plain | None] = [None] * len(texts)
     if likely:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from functools import lru_cache
 from statistics import median_high
 
 from workbench.core.arrays import Indices
@@ -33,6 +34,7 @@ class Look(IntEnum):
 _VOTES = {Look.VALUE: 1, Look.WORDS: -2}
 
 
+@lru_cache(1024)
 def look_of(cell: str | None) -> Look:
     if cell is None:
         return Look.BLANK

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
@@ -18,17 +20,24 @@ _MOST_EXAMPLES = 1000
 @dataclass(frozen=True)
 class Tally:
     distinct: Texts
-    counts: Indices
     codes: NDArray[np.int32]
     """Each row's place in `distinct`; one past the end for a blank."""
 
     @classmethod
     def of(cls, text: Texts) -> Tally:
-        encoded = text.dictionary_encode()
+        encoded = pc.call_function("dictionary_encode", [text])
         distinct = encoded.dictionary
         size = len(distinct)
         codes = as_numpy(encoded.indices.fill_null(size) if text.null_count else encoded.indices)
-        return cls(distinct, np.bincount(codes, minlength=size)[:size], codes)
+        return cls(distinct, codes)
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.codes, minlength=len(self.distinct))[: len(self.distinct)]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.distinct.to_pylist())
 
     def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
         """From a value for each different cell to a value for each row."""

@@ -21,7 +21,8 @@ _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|ov
 _MOST_CANDIDATES = 2_000
 _MOST_SUMMARIES = 6
 _SUMMED_COLUMNS = 6
-_PROBED_ROWS = 1_000
+_PROBED_ROWS, _FEW_LABELS = 1_000, 100
+_ANY_WORD = re.compile(_WORD, re.IGNORECASE)
 
 
 def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Indices]:
@@ -79,18 +80,22 @@ def _named_totals(grid: Grid, body: Indices) -> Indices:
 
 def _say_total(text: Texts) -> Mask:
     """Columns of numbers, or of a few other labels, are ruled out without a search of each cell."""
-    if not _has_letters(text) or (_repeats(text) and not matches(text.unique(), _TOTAL).any()):
-        return np.zeros(len(text), bool)
-    return matches(text, _TOTAL)
+    if _has_letters(text) and _may_say_total(text):
+        return matches(text, _TOTAL)
+    return np.zeros(len(text), bool)
+
+
+def _may_say_total(text: Texts) -> bool:
+    """By Python's search, as Arrow compiles a pattern anew on every call."""
+    if len(labels := text.slice(0, _PROBED_ROWS).unique()) > _FEW_LABELS:
+        return True
+    labels = text.unique() if len(text) > _PROBED_ROWS else labels
+    return len(labels) > _FEW_LABELS or any(map(_ANY_WORD.search, filter(None, labels.to_pylist())))
 
 
 def _has_letters(text: Texts) -> bool:
     """Beyond the e of an exponent."""
     return top_byte(text) > ord("E") and (bytes_of(text)[1] | 0x20).max() > ord("e")
-
-
-def _repeats(text: Texts) -> bool:
-    return len(text) > _PROBED_ROWS > 10 * len(text.slice(0, _PROBED_ROWS).unique())
 
 
 def _lacks_labels(survey: Survey, row: Row) -> bool:
