@@ -67,7 +67,13 @@ class Kernel(Generic[Arguments, Outcome]):
         if not self._loaded:
             with self._loading:
                 self._load(tuple(numba.typeof(argument) for argument in args))
-        return cast(Outcome, self.dispatcher(*args))
+        outcome: Outcome = self.dispatcher(*args)
+        return outcome
+
+    @property
+    def again(self) -> Callable[Arguments, Outcome]:
+        """For arguments like the last call's: checking the types of fifty arrays takes 10 µs."""
+        return self._first_version if len(self.dispatcher.overloads) == 1 else self
 
     def _load(self, signature: tuple[Any, ...]) -> None:
         try:
@@ -79,6 +85,7 @@ class Kernel(Generic[Arguments, Outcome]):
             if not self.dispatcher.signatures:
                 self.dispatcher.recompile()
                 self.dispatcher.compile(signature)
+        self._first_version: Callable[Arguments, Outcome] = self.dispatcher.get_overload(signature)
         self._loaded = True
 
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 
-import numpy as np
-
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.data.columns import Kind, kind_of
@@ -153,7 +151,7 @@ def _task(table: Table, target: str, asked: str | None) -> Task:
     if kind_of(column) is not Kind.NUMERIC:
         return Task.CLASSIFY
     values = few_values(as_floats(column), MOST_NUMERIC_CLASSES)
-    is_code = values is not None and bool(np.all(values % 1 == 0))
+    is_code = values is not None and all(map(float.is_integer, values.tolist()))
     return Task.CLASSIFY if is_code and target not in table.declared_numeric else Task.REGRESS
 
 

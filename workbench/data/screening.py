@@ -74,8 +74,15 @@ def few_values(values: NDArray[np.float64], most: int) -> NDArray[np.float64] | 
     """The distinct values in order, or None if there are over `most`."""
     if len(_glance_at(values)) > most:
         return None
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct = distinct_values(values)
     return distinct if len(distinct) <= most else None
+
+
+def distinct_values(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """In order, without gaps."""
+    if len(values) <= 10 * _GLANCE:
+        return np.array(sorted(filter(math.isfinite, set(values.tolist()))))
+    return np.unique(values[~np.isnan(values)])
 
 
 def _glance_at(values: NDArray[np.float64]) -> set[float]:

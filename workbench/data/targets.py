@@ -17,6 +17,7 @@ from workbench.data.labels import as_labels_if_text, coded, respelt
 from workbench.data.notices import Notice
 from workbench.data.question import Question
 from workbench.data.schema import Target, Task, as_floats, label_text
+from workbench.data.screening import distinct_values
 from workbench.data.table import Table
 
 _LARGEST_TARGET = 1e100  # Squares of sums must stay finite.
@@ -47,17 +48,17 @@ def encode_target(
         answers, classes = _answers(column, question.task)
     weights = _weights(table, question.weight)
     answered = ~np.isnan(answers)
-    if not answered.any():
+    if not np.count_nonzero(answered):
         raise InputError(f"{name} is empty in every row, so there is nothing to predict.")
     for other, task in question.others:
         answered &= ~np.isnan(_answers(table.columns[other], task)[0])
     any_name = listed([quoted(each) for each in question.targets], 4, "or")
-    if not answered.any():
-        raise InputError(f"Every row lacks {any_name}. Choose fewer targets.")
     usable = answered & (weights > 0)
-    if not usable.any():
-        raise InputError(f"No row with a value for {name} has a weight above zero.")
     n_answered, n_usable = np.count_nonzero(answered), np.count_nonzero(usable)
+    if not n_answered:
+        raise InputError(f"Every row lacks {any_name}. Choose fewer targets.")
+    if not n_usable:
+        raise InputError(f"No row with a value for {name} has a weight above zero.")
     dropped = {
         f"with no value for {any_name}": int(len(answers) - n_answered),
         "whose weight is zero or missing": int(n_answered - n_usable),
@@ -76,7 +77,7 @@ def encode_target(
     zeros = np.zeros(len(answers))
     codes, numbers = (answers, zeros) if classes else (zeros, answers)
     targets = Targets(codes.astype(np.uint32), numbers, weights[usable])
-    return Target(question.target, question.task, classes), targets, np.flatnonzero(usable), notices
+    return Target(question.target, question.task, classes), targets, usable.nonzero()[0], notices
 
 
 def classes_of_rows(table: Table, question: Question) -> tuple[NDArray[np.intp], list[str]]:
@@ -105,7 +106,7 @@ def _answers(column: Series, task: Task) -> tuple[NDArray[np.float64], tuple[Any
         return as_floats(column), ()
     if kind is Kind.NUMERIC:
         numbers = as_floats(column)
-        found = np.unique(numbers[~np.isnan(numbers)])
+        found = distinct_values(numbers)
         codes, classes = found.searchsorted(numbers), found.tolist()
         codes[codes == len(found)] = -1
         if all(each.is_integer() and abs(each) < 2**53 for each in classes):

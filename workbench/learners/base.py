@@ -164,7 +164,7 @@ class Learner(Configurable, ABC):
         )
         pairs = zip(others, dataset.others, strict=False)
         further = tuple(replace(model, body=own, target=target) for own, (target, _) in pairs)
-        return self.decided(replace(model, others=further), dataset)
+        return self.decided(replace(model, others=further) if further else model, dataset)
 
     def decided(self, model: Model, dataset: Dataset) -> Model:
         """With this learner's threshold."""

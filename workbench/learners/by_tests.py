@@ -27,7 +27,8 @@ _LEVELS_TRIED = (0.0001, 0.001, 0.01, 0.05, 0.2)
 def notices_about_counts(training: Training, are_counts: bool) -> list[Notice]:
     weights = training.dataset.targets.weights
     text = "The weights add no evidence. If they count rows, switch on “Weights are counts”."
-    return [Notice(text)] * bool(not are_counts and weights.max() > 1 and not np.any(weights % 1))
+    could_count = training.dataset.weight and weights.max() > 1 and not np.any(weights % 1)
+    return [Notice(text)] * bool(could_count and not are_counts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,18 +7,17 @@ import numpy as np
 
 from workbench.core.jit import Array, Record
 from workbench.core.options import Option
-from workbench.data.kernels.layout import LEVELS
-from workbench.learners.binning import seen_values
+from workbench.data.kernels.layout import LEVELS, Columns
 from workbench.learners.greedy import TreeLearner
 from workbench.learners.growth import Grower, Part, Training
-from workbench.learners.kernels.c45 import NEAR_AVERAGE, NO_SPLIT, grow_c45, note_closeness
+from workbench.learners.kernels.c45 import NEAR_AVERAGE, NO_SPLIT, grow_c45
 from workbench.learners.kernels.layout import CANDIDATE
 from workbench.learners.kernels.raising import prune_with_raising
-from workbench.learners.kernels.thresholds import shorten
+from workbench.learners.kernels.seen import lower_thresholds, note_closeness
 from workbench.learners.options import CRITERION, MIN_LEAF, PRUNE
 from workbench.learners.pruning import collapse, deviations_for
 from workbench.learners.ranking import Ranking
-from workbench.trees.kernels.layout import THRESHOLDS
+from workbench.trees.kernels.layout import ENTRY
 from workbench.trees.tree import Tree
 
 GAIN_RATIO = replace(CRITERION, choices={"entropy": "gain ratio"})
@@ -82,18 +81,16 @@ class C45(TreeLearner):
 
     def readable(self, tree: Tree, training: Training) -> Tree:
         """Move each threshold down to a value that a training row has."""
-        columns = training.dataset.columns
-        entries = tree.arrays.entries.copy()
-        tests = tree.arrays.tests[tree.arrays.tests["kind"] == THRESHOLDS]
-        for column in np.unique(tests["column"]):
-            training.progress.check()
-            places = tests["start"][tests["column"] == column]
-            seen, _ = seen_values(columns, column, training.rows)
-            above = np.searchsorted(seen, entries["key"][places], side="right")
-            thresholds = seen[above - 1]
-            shorten(thresholds, seen[above - 1], seen[above], int(columns.facts["kind"][column]))
-            entries["key"][places] = thresholds
+        columns, tests = training.dataset.columns, tree.arrays.tests
+        entries = np.frombuffer(bytearray(tree.arrays.entries), ENTRY)
+        order = tests["column"].argsort(kind="stable")
+        lower_thresholds(columns, training.rows, tests, order, entries, _room_for_codes(columns))
+        training.progress.check()
         return replace(tree, arrays=tree.arrays._replace(entries=entries))
+
+
+def _room_for_codes(columns: Columns) -> Array:
+    return np.empty(columns.values.shape[1], np.uint32)
 
 
 def _column_facts(training: Training) -> Array:
@@ -102,9 +99,7 @@ def _column_facts(training: Training) -> Array:
     many = columns.facts["size"] >= _MANY_LEVELS_PER_ROW * len(training.rows)
     many &= columns.facts["kind"] == LEVELS
     facts["many_levels"] = many & ~many.all()
-    seen, rows = (
-        np.empty(columns.facts["size"].max() + 1, np.uint32),
-        np.asarray(training.rows, np.uint32),
+    note_closeness(
+        columns, training.rows, facts, _room_for_codes(columns), training.progress.cancel_flag
     )
-    note_closeness(columns, rows, facts, seen, training.progress.cancel_flag)
     return facts

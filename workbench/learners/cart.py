@@ -13,7 +13,6 @@ from workbench.learners.kernels.cart import grow_cart
 from workbench.learners.options import CRITERION, PRUNE
 from workbench.learners.pruning import LIMITS
 from workbench.learners.trials import FEWEST_ROWS_TO_PRUNE
-from workbench.trees.members import Member
 from workbench.trees.model import Model
 from workbench.trees.tree import Tree
 
@@ -69,11 +68,9 @@ class CART(TreeLearner):
         )
         return stack.unstacked(learner.learn(stack.training))
 
-    def member(self, training: Training) -> Member:
-        is_as_grown = self.prune == "none" and not (self.merge or training.dataset.others)
-        if is_as_grown:
-            return self.grower_for(training).grow_member(training.rows)
-        return super().member(training)
+    @property
+    def is_as_grown(self) -> bool:
+        return self.prune == "none" and not self.merge
 
     def on_stack(self, stack: Stack) -> Self:
         """A row counts once in each layer."""

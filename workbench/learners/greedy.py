@@ -95,7 +95,14 @@ class TreeLearner(Learner, options.PruningOptions, options.GrowthOptions):
 
     def member(self, training: Training) -> Member:
         """Its tree, for an ensemble."""
+        if self.is_as_grown and not training.dataset.others:
+            return self.grower_for(training).grow_member(training.rows)
         return Member(self.learn(training))
+
+    @property
+    def is_as_grown(self) -> bool:
+        """Whether its tree is just what its grower gives, which shares out no row."""
+        return False
 
     def _pruned(self, training: Training) -> Tree:
         if self.prune == "cost-complexity" and self.alpha is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.jit import Array, Record
+from workbench.core.jit import Array, Kernel, Record
 from workbench.core.kernels.impurity import SQUARED_ERROR
 from workbench.core.parallel import free_threads, map_in_threads
 from workbench.core.progress import Progress
@@ -19,6 +19,7 @@ from workbench.learners.buffers import Buffers, Needs
 from workbench.learners.kernels import layout
 from workbench.learners.kernels.grower import begin
 from workbench.learners.kernels.layout import Levels, Search, Work
+from workbench.learners.kernels.reweighing import note_leaves
 from workbench.trees.kernels.layout import TreeArrays
 from workbench.trees.members import Member
 from workbench.trees.policy import PLAIN_POLICY, Policy
@@ -27,7 +28,6 @@ from workbench.trees.tree import Loose, Tree
 GrowthKernel = Callable[[Columns, Targets, TreeArrays, Work, Search, Levels], None]
 
 _CELLS_WORTH_DIVIDING = 150_000
-_MOST_LEVELS_UNDIVIDED = 3
 # A forest's tree reads few of its columns, so copying a part's rows pays only in a long table.
 _ROWS_BEYOND_THE_CACHE, _COPIES_A_TRY = 100_000, 10
 _PARTS_PER_THREAD, _FEWEST_PARTS = 3, 6
@@ -120,12 +120,15 @@ class Grower:
             is_large = len(rows) > _ROWS_BEYOND_THE_CACHE and n_columns < _COPIES_A_TRY * n_tried
         else:
             is_large = len(rows) * n_columns >= _CELLS_WORTH_DIVIDING
-        if is_large and self.rules["max_depth"] > _MOST_LEVELS_UNDIVIDED:
-            return Member(self.grow(rows))
+        return Member(self.grow(rows)) if is_large else self.grow_loose(rows)
+
+    def grow_loose(self, rows: Rows, leaves: Rows | None = None) -> Member:
+        """If no row is blended, each one's node can be noted among the `leaves`."""
         buffers = self._filled(rows, 1.0, 0, (1, 0), None)
-        member = Member(
-            Loose(buffers.grown(), self.rules["criterion"] == SQUARED_ERROR, self.policy)
-        )
+        grown = buffers.grown()
+        if leaves is not None:
+            note_leaves(grown.nodes, buffers.work.ids, np.empty(len(grown.nodes), np.intp), leaves)
+        member = Member(Loose(grown, self.rules["criterion"] == SQUARED_ERROR, self.policy))
         self._put_back(buffers)
         return member
 
@@ -187,7 +190,11 @@ class Grower:
         defer: tuple[int, int],
         template: Tree | None,
     ) -> Buffers:
-        room, root, rows = 1, len(template) if template else 0, np.asarray(rows, np.uint32)
+        room, root, rows = (
+            1,
+            len(template) if template else 0,
+            np.ascontiguousarray(rows, np.uint32),
+        )
         rules = {**_NO_RULES, **self.rules, "defer_from": defer[0], "defer_to": defer[1]}
         while True:
             buffers = self._buffers(len(rows), room, template)
@@ -195,10 +202,13 @@ class Grower:
             work.rules[0], work.shares[: len(rows)] = tuple(rules.values()), shares
             if self.candidates is not None:
                 work.candidates[:] = self.candidates
-            begin(work, buffers.tree.nodes, self.targets.weights, rows, root, int(depth))
-            self.kernel(
-                self.columns, self.targets, buffers.tree, work, buffers.search, buffers.levels
-            )
+            start: Callable[..., None] = begin
+            grow = self.kernel
+            if buffers.last_kernel is grow and isinstance(grow, Kernel):
+                start, grow = begin.again, grow.again
+            start(work, buffers.tree.nodes, self.targets.weights, rows, root, int(depth))
+            grow(self.columns, self.targets, buffers.tree, work, buffers.search, buffers.levels)
+            buffers.last_kernel = self.kernel
             self.progress.check()
             if buffers.cursor["status"] == layout.FINISHED:
                 return buffers

@@ -104,7 +104,10 @@ class Member:
         """Answers, and each row's place among them: the nodes', unless the rows are fewer."""
         if not self._has_steps or len(batch.rows) < self.n_nodes:
             return self.answers(batch), np.arange(len(batch.rows), dtype=np.uint32)
-        return self._answers_at(slice(None)), self._leaves(batch)
+        return self.answers_by_node(), self._leaves(batch)
+
+    def answers_by_node(self) -> Floats:
+        return self._answers_at(slice(None))
 
     def _leaves(self, batch: Batch) -> Rows:
         leaves, lanes = np.empty(len(batch.rows), np.uint32), np.empty((3, LANES), np.uint32)

@@ -77,9 +77,10 @@ def _batches(text: Utf8, delimiter: str, width: int, progress: Progress) -> list
 
     def parse(span: Span) -> list[Batch] | None:
         (block,) = blocks([span])
-        if text.find(b'"', *span) >= 0 and not is_well_quoted(block, delimiter):
+        has_quotes = text.find(b'"', *span) >= 0
+        if has_quotes and not is_well_quoted(block, delimiter):
             return None
-        batch = regular_batch(block, delimiter, width)
+        batch = regular_batch(block, delimiter, width, has_quotes=has_quotes)
         return [batch] if batch else list(irregular([span], 1))
 
     batches: list[Batch] = []

@@ -38,7 +38,9 @@ def is_well_quoted(block: memoryview, delimiter: str) -> bool:
     return bool(matches(whole, rf"^(?:(?:{field})[{mark}\n])*$")[0])
 
 
-def regular_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
+def regular_batch(
+    block: memoryview, delimiter: str, width: int, *, has_quotes: bool
+) -> Batch | None:
     """The well-quoted `block`, if all of its lines have `width` fields or are blank."""
     names = [str(index) for index in range(width)]
     try:
@@ -48,7 +50,10 @@ def regular_batch(block: memoryview, delimiter: str, width: int) -> Batch | None
                 column_names=names, use_threads=False, block_size=len(block) + 1
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=delimiter,
+                quote_char=has_quotes and '"',
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, TEXT),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Texts, as_numpy
+from workbench.data.reading.grid import Texts
 
 _MOST_EXAMPLES = 1000
 
@@ -28,7 +28,8 @@ class Tally:
         encoded = pc.call_function("dictionary_encode", [text])
         distinct = encoded.dictionary
         size = len(distinct)
-        codes = as_numpy(encoded.indices.fill_null(size) if text.null_count else encoded.indices)
+        places = encoded.indices.fill_null(size) if text.null_count else encoded
+        codes = np.frombuffer(places.buffers()[1] or b"", np.int32, len(text), 4 * places.offset)
         return cls(distinct, codes)
 
     @cached_property

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
+from workbench.data.dataset import Rows
 from workbench.data.notices import Notice
 from workbench.learners.cart import CART
 from workbench.learners.ensembles.base import N_TREES, RATE, Assembly, OnBase
@@ -18,6 +21,7 @@ from workbench.learners.kernels.reweighing import reweigh
 from workbench.trees.committee import Rule
 from workbench.trees.members import Batch, Member
 
+_DEEPEST_ON_ONE_THREAD = 3
 _NO_ERROR = 1e-14
 _MOST_CLASSES_FOR_STUMPS = 3
 
@@ -39,13 +43,30 @@ class _Boost(Assembly):
         training = replace(
             self.training, targets=self._targets, progress=progress, shelf=self.shelf
         )
+        trees = self._trees(training)
         for _ in range(count):
             if not self.ending:
-                self._add_round(training)
+                self._add_round(*next(trees))
 
-    def _add_round(self, training: Training) -> None:
-        member, are_numbers = self._base.member(training), self.rule is Rule.MEDIAN
-        misses, error, largest = misses_of(member, self._targets, self._batch)
+    def _trees(self, training: Training) -> Iterator[tuple[Member, Floats, Rows]]:
+        """For the weights as they then stand; with its answers, and each row's place among them."""
+        rows, depth = training.rows, self._base.max_depth
+        if not (self._base.is_as_grown and depth and depth <= _DEEPEST_ON_ONE_THREAD):
+            while True:
+                member = self._base.member(training)
+                yield member, *member.table(self._batch)
+        grower, leaves = (
+            self._base.grower_for(training),
+            np.empty(training.dataset.n_rows, np.uint32),
+        )
+        are_all = np.array_equal(rows, training.dataset.all_rows)
+        while True:
+            member = grower.grow_loose(rows, leaves)
+            yield member, member.answers_by_node(), leaves if are_all else leaves.take(rows)
+
+    def _add_round(self, member: Member, table: Floats, leaves: Rows) -> None:
+        rows, are_numbers = self.training.rows, self.rule is Rule.MEDIAN
+        misses, error, largest = misses_of(member, table, leaves, self._targets, rows)
         if are_numbers and largest:
             misses, error = misses / largest, error / largest
         number = f"Tree {self.n_rounds + 1:,}"
@@ -60,7 +81,7 @@ class _Boost(Assembly):
                 self._add(member, 1.0)
         else:
             say = self._rate * math.log(n_rivals * (1 - error) / error)
-            reweigh(self._targets.weights, training.rows, misses, say, are_numbers)
+            reweigh(self._targets.weights, rows, misses, say, are_numbers)
             self._add(member, say)
 
     def _add(self, member: Member, weight: float) -> None:

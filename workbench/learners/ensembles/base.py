@@ -37,6 +37,7 @@ RATE = Option(
     (0.001, 1),
     brief="rate {}",
 )
+_MOST_ROWS_TO_KEEP_BUFFERS = 5_000
 
 
 class Assembly(ABC):
@@ -84,7 +85,8 @@ class Assembly(ABC):
                 progress.check()
                 self.add_rounds(n_rounds - self.n_rounds, progress)
         finally:
-            self.shelf.clear()
+            if len(self.training.rows) > _MOST_ROWS_TO_KEEP_BUFFERS:
+                self.shelf.clear()
 
     def require_room_for(self, n_rounds: int, progress: Progress) -> None:
         """Judged by the first rounds, as the size of a tree depends on the noise in its rows."""

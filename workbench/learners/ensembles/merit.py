@@ -22,12 +22,12 @@ class Misses(NamedTuple):
     largest: float
 
 
-def misses_of(member: Member, targets: Targets, batch: Batch) -> Misses:
-    table, leaves = member.table(batch)
+def misses_of(member: Member, table: Floats, leaves: Rows, targets: Targets, rows: Rows) -> Misses:
+    """Given the member's `table` of answers, and each row's place in it."""
     answers = table[:, 0] if member.is_regression else member.policy.choose(table)
     each = np.empty(len(leaves))
     total, weight, largest = note_misses(
-        answers.astype(np.float64), leaves, targets, batch.rows, member.is_regression, each
+        answers.astype(np.float64), leaves, targets, rows, member.is_regression, each
     )
     return Misses(each, total / weight, largest)
 
@@ -36,7 +36,8 @@ def merit_of(member: Member, training: Training, rows: Rows) -> float:
     """Its accuracy on these rows; for a number, the target's variance over its squared error."""
     if not len(rows):
         return _LEAST
-    misses = misses_of(member, training.targets, Batch(training.dataset.columns, rows)).each
+    table, leaves = member.table(Batch(training.dataset.columns, rows))
+    misses = misses_of(member, table, leaves, training.targets, rows).each
     loss = np.average(misses**2, weights=training.targets.weights[rows])
     if not member.is_regression:
         return max(1 - float(loss), _LEAST)

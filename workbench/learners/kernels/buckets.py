@@ -141,9 +141,12 @@ def fill_buckets(
             add_two(buckets, start, loads, LOAD * place)
             slot = unsigned(start + FIRST_SLOT + search.slots[place])
             buckets[slot] += loads[load_of(place, FIRST_SLOT)]
-    elif n_buckets == gap_code:
-        for place in range(0 if _take_crossed(search, codes) else len(rows)):
-            add_four(buckets, LOAD * whole(codes[rows[place]]), loads, LOAD * place)
+    elif n_buckets == gap_code and _take_crossed(search, codes):
+        pass
+    elif (gap_code - lowest) >> shift == n_buckets:  # Gaps fall into theirs unasked.
+        for place in range(len(rows)):
+            index = (whole(codes[rows[place]]) - lowest) >> shift
+            add_four(buckets, LOAD * index, loads, LOAD * place)
     else:
         for place in range(len(rows)):
             index = bucket_for(whole(codes[rows[place]]), gap_code, lowest, shift, n_buckets)

@@ -14,7 +14,7 @@ from workbench.core.jit import (
     whole,
 )
 from workbench.core.kernels.impurity import n_log_n
-from workbench.data.kernels.layout import LEVELS, NUMBERS, Columns, Targets
+from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import (
     bucket_at,
     gather,
@@ -43,7 +43,6 @@ NO_SPLIT = -1.0
 NEAR_AVERAGE = 1e-3
 _LARGEST_LEAST_SIDE = 25.0
 _MOST_ROWS_TO_SCAN = 300
-_SAME_VALUE = 1e-5
 
 
 @inlined
@@ -65,35 +64,6 @@ def _rate_levels(search: Search, n_levels: int, candidate: Record, min_leaf: flo
         branch_logs += n_log_n(weight, search.logs)
     if n_large >= 2:
         _record(search, candidate, multiway_gain(search, n_levels), branch_logs)
-
-
-@Kernel
-def note_closeness(
-    columns: Columns, rows: Array, candidates: Array, seen: Array, cancel_flag: Array
-) -> None:
-    """Which of these rows' values are too close to cut between. `seen` has room for any code."""
-    for column, candidate in enumerate(candidates):
-        facts, values, count = columns.facts[column], columns.values[column], 0
-        if facts.kind == LEVELS or is_set(cancel_flag):
-            continue
-        for code in range(facts.size):
-            seen[code] = 0
-        for row in rows:
-            seen[columns.codes[column, row]] = 1
-        for code in range(facts.size):
-            is_seen, seen[unsigned(count)] = seen[code], code
-            count += is_seen
-        if facts.kind == NUMBERS and count:
-            # Scaled down for a column of tiny numbers, which could otherwise never be cut.
-            thousandth = values[seen[count - 1]] / 1000 - values[seen[0]] / 1000
-            candidate.tolerance = min(_SAME_VALUE, thousandth)
-        n_apart, reach, first, tolerance = 0, 0, 0, candidate.tolerance
-        for index in range(1, count):
-            while values[seen[unsigned(first)]] + tolerance < values[seen[index]]:
-                first += 1
-            n_apart += first == index
-            reach = max(reach, whole(seen[index]) - whole(seen[unsigned(first)]))
-        candidate.reach, candidate.n_close = reach, len(rows) - 1 - n_apart
 
 
 @helper

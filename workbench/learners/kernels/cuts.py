@@ -158,17 +158,21 @@ def _cut_by_buckets(search: Search, codes: Array, gap_code: int, rows: Array, fl
             state.lowest, state.highest = _range_of(codes, gap_code, rows)
     span = max(state.highest - state.lowest, 0)
     if span >= min(MOST_BUCKETS, count // 2 + 4):
-        room = min(MOST_BUCKETS, count // (_ROWS_A_BUCKET + state.width) + 2)
+        room = min(MOST_BUCKETS - 1, count // (_ROWS_A_BUCKET + state.width) + 2)
         while span >> shift >= room:
             shift += 1
-    n_buckets = (span >> shift) + 1
+    if state.highest == gap_code - 1:
+        state.lowest -= (state.lowest - gap_code) & (
+            (1 << shift) - 1
+        )  # So that gaps begin a bucket.
+    n_buckets = (max(state.highest - state.lowest, 0) >> shift) + 1
     fill_buckets(search, codes, gap_code, rows, shift, n_buckets)
     begin_under(search, floor)
     if state.width > 2:
         _sweep_many_slots(search, n_buckets)
     else:
         for index in range(n_buckets + 1):
-            search.keys[0, index] = key_of(state.lowest + index, index)
+            search.keys[0, index] = key_of(max(state.lowest, 0) + index, index)
         scan(search, search.buckets, whole(0), n_buckets, 0.0, 0.0)
         if shift and state.width == 2:
             _bound_classes(search, n_buckets)

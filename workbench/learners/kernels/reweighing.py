@@ -26,6 +26,18 @@ def resample(
 
 
 @Kernel
+def note_leaves(nodes: Array, ids: Array, starts: Array, leaves: Array) -> None:
+    """Of each row, from the order in which a grower of whole rows has left them."""
+    starts[0] = 0
+    for index in range(len(nodes)):
+        node, start = nodes[index], starts[index]
+        for child in range(node.first_child, node.first_child + node.n_children):
+            starts[child], start = start, start + int(nodes[child].rows)
+        for row in ids[start : start + int(node.rows) * (node.n_children == 0)]:
+            leaves[row] = index
+
+
+@Kernel
 def note_misses(
     answers: Array, leaves: Array, targets: Targets, rows: Array, are_numbers: bool, misses: Array
 ) -> tuple[float, float, float]:
