@@ -121,12 +121,12 @@ class Buffers:
 
     def _search_plan(self, n_buckets: int) -> Plan:
         count, width = self._n_rows, max(self._needs.n_classes, 2)
-        n_items = max(count, n_buckets) + BLOCK
+        n_items = (max(count, n_buckets) // BLOCK + 2) * BLOCK
         return {
             "slots": (_ID, count),
             "loads": (_FLOAT, count * LOAD),
             "keys": (_KEY, 2, n_items),
-            "trail": (_FLOAT, n_items * LOAD),
+            "trail": (_FLOAT, 3, n_items),
             "screen": (_FLOAT, FIRST_SUMS + LINE * min(width, layout.MOST_TO_SCREEN)),
             "lined_up": (_ID, layout.MOST_TO_SCREEN),
             "run_ends": (_LONG, layout.MOST_TO_SCREEN),

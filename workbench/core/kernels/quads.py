@@ -1,7 +1,7 @@
 """Four floats that a kernel adds, multiplies and divides as one number."""
 
 import operator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 from llvmlite import ir
@@ -10,6 +10,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from workbench.core.kernels.vectors import Lanes
 
 QUAD = 4
+Quad: TypeAlias = Any
 
 
 class _Quad(numba.types.Type):  # type: ignore[misc]
@@ -70,3 +71,28 @@ def put_quad(lanes: Lanes, array: Any, place: Any, quad: Any) -> None:
 def pick(lanes: Lanes, first: Any, second: Any, if_greater: Any, otherwise: Any) -> Any:
     """Number by number, by whether the first is greater than the second."""
     return lanes.build.select(lanes.build.fcmp_ordered(">", first, second), if_greater, otherwise)
+
+
+@_giving_quad
+def where_apart(lanes: Lanes, keys: Any, place: Any, count: Any, quad: Any) -> Any:
+    """Zero where a key's upper half is that of the next, and from the place `count` on."""
+    build, halves = lanes.build, lanes.repeated(place.type(32), QUAD)
+    own, following = (
+        build.lshr(lanes.load(keys, build.add(place, place.type(step)), QUAD), halves)
+        for step in range(2)
+    )
+    left = lanes.repeated(build.sub(count, place), QUAD)
+    is_within = build.icmp_signed("<", left.type(list(range(QUAD))), left)
+    return build.select(
+        build.and_(build.icmp_signed("!=", own, following), is_within), quad, quad.type(None)
+    )
+
+
+def _greatest_of(lanes: Lanes, quad: Any) -> Any:
+    best, *others = (lanes.build.extract_element(quad, ir.IntType(32)(x)) for x in range(QUAD))
+    for other in others:
+        best = lanes.build.select(lanes.build.fcmp_ordered(">", other, best), other, best)
+    return best
+
+
+greatest_of = Lanes.instruction(_greatest_of, numba.float64)

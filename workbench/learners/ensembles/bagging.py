@@ -38,7 +38,7 @@ VOTE = Option(
     },
     brief="{}",
 )
-_TREES_A_THREAD, _CELLS_WORTH_THREADS = 10, 5_000
+_TREES_A_THREAD, _CELLS_WORTH_THREADS = 25, 5_000
 _SEED_STRIDE = 2_654_435_761  # Keeps the rounds of neighbouring seeds far apart.
 
 Planter = Callable[[Training, int], Member]

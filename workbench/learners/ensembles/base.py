@@ -37,7 +37,7 @@ RATE = Option(
     (0.001, 1),
     brief="rate {}",
 )
-_MOST_ROWS_TO_KEEP_BUFFERS = 5_000
+_MOST_ROWS_TO_KEEP_BUFFERS, _MOST_ROWS_FOR_LONG_STEPS = 5_000, 50_000
 
 
 class Assembly(ABC):
@@ -144,7 +144,7 @@ class Ensemble(Learner):
         assembly.require_room_for(self.n_trees, training.progress)
         # Folds grow side by side, so only the fit of all the rows tells how far it is.
         is_whole = len(training.rows) == training.dataset.n_rows
-        step = max(self.n_trees // 10, 20)
+        step = max(self.n_trees // 10, 20 if len(training.rows) > _MOST_ROWS_FOR_LONG_STEPS else 50)
         for done in range(0, self.n_trees, step):
             if is_whole:
                 training.progress.report(done / self.n_trees, f"Growing {self.name}")

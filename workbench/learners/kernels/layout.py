@@ -150,7 +150,7 @@ class Search(NamedTuple):
     keys: Array
     """uint64 (2, row): code << 32 | place in the node; the second half is for sorting."""
     trail: Array
-    """`LOAD` cells per cut of a scan."""
+    """(3, cut): what a scan notes."""
     screen: Array
     """Lines of quads, about four columns of a small node."""
     lined_up: Array

@@ -17,13 +17,23 @@ from workbench.core.kernels.impurity import (
     with_more,
     with_term,
 )
+from workbench.core.kernels.quads import (
+    QUAD,
+    Quad,
+    greatest_of,
+    pick,
+    put_quad,
+    quad_from,
+    quad_of,
+    where_apart,
+)
 from workbench.learners.kernels.buckets import load_of
 from workbench.learners.kernels.layout import BEFORE, FIRST_SLOT, KNOWN, LOW, ROWS, WEIGHT, Search
 from workbench.learners.kernels.sorting import code_of, place_of
 
 TIE = 1e-10  # Gains that differ by no more than this share are equal.
 SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
-_AMOUNT, _HOPE = 2, 3  # With `WEIGHT` and `ROWS`, the cells of a cut in `Search.trail`.
+_WEIGHT, _AMOUNT, _HOPE = range(3)  # The lines of `Search.trail`.
 
 
 @inlined
@@ -100,68 +110,90 @@ def drift_terms(search: Search) -> tuple[float, float]:
 
 
 @inlined
-def _note_hope(search: Search, index: int, hope: float) -> float:
-    """There is none between equal values."""
-    keys = search.keys[0]
-    hope *= min(code_of(keys[unsigned(index + 1)]) - code_of(keys[unsigned(index)]), 1)
-    search.trail[load_of(index, _HOPE)] = hope
-    return hope
+def gains_of_drifts(squares: Quad, weight: Quad, total: Quad, scale: Quad) -> Quad:
+    """An empty side's weight can be a rounding error rather than zero."""
+    sides, least = weight * (total - weight), quad_of(1e-13) * total * total
+    return scale * squares / pick(sides, least, sides, least)
 
 
 @inlined
-def _hopes_of_two(
-    search: Search, criterion: int, items: Array, start: int, end: int, rows: float, weight: float
-) -> float:
-    state, keys, sums, trail, top = search.state[0], search.keys[0], search.sums, search.trail, 0.0
-    last, total, purity = unsigned(state.width - 1), state.known_weight, state.purity
-    amount, least, known = (
-        sums[BEFORE, last],
-        1e-13 * total * total,
-        (sums[KNOWN, 0], sums[KNOWN, 1]),
-    )
+def _is_apart(keys: Array, index: int) -> int:
+    """There is no cut between equal values."""
+    return min(code_of(keys[unsigned(index + 1)]) - code_of(keys[unsigned(index)]), 1)
+
+
+@inlined
+def _hopes_of_two(search: Search, items: Array, keys: Array, count: int, weight: float) -> float:
+    """Four cuts at a time."""
+    state, sums, trail, zero = search.state[0], search.sums, search.trail, quad_of(0.0)
+    slot, last, is_error = unsigned(state.width - 1), count - 1, state.criterion == ERROR
     share, scale = drift_terms(search)
-    for index in range(start, end):
-        place = place_of(keys[unsigned(index)])
-        trail[load_of(index, WEIGHT)] = weight = weight + items[load_of(place, WEIGHT)]
-        trail[load_of(index, ROWS)] = rows = rows + items[load_of(place, ROWS)]
-        trail[load_of(index, _AMOUNT)] = amount = amount + items[load_of(place, FIRST_SLOT) + last]
-        if criterion == ERROR:
-            low, high = purities(ERROR, (weight - amount, amount), known, 0.0, 0.0, search.logs)
-            hope = low + high - purity
+    amount, total, top = sums[BEFORE, slot], quad_of(state.known_weight), zero
+    for index in range(0, count, QUAD):
+        at = index, min(index + 1, last), min(index + 2, last), min(index + 3, last)
+        places = (
+            place_of(keys[unsigned(at[0])]),
+            place_of(keys[unsigned(at[1])]),
+            place_of(keys[unsigned(at[2])]),
+            place_of(keys[unsigned(at[3])]),
+        )
+        weights, weight = _running(items, places, unsigned(WEIGHT), weight)
+        amounts, amount = _running(items, places, unsigned(FIRST_SLOT) + slot, amount)
+        if is_error:
+            low, high = weights - amounts, quad_of(sums[KNOWN, 1]) - amounts
+            rest = total - weights - high
+            hopes = (
+                pick(low, amounts, low, amounts)
+                + pick(rest, high, rest, high)
+                - quad_of(state.purity)
+            )
         else:
-            drift = amount - share * weight
-            hope = scale * drift * drift / greater(weight * (total - weight), least)
-        top = greater(_note_hope(search, index, hope), top)
-    return top
+            drifts = amounts - quad_of(share) * weights
+            hopes = gains_of_drifts(drifts * drifts, weights, total, quad_of(scale))
+        hopes = where_apart(keys, index, count, hopes)
+        put_quad(trail[_WEIGHT], index, weights)
+        put_quad(trail[_AMOUNT], index, amounts)
+        put_quad(trail[_HOPE], index, hopes)
+        top = pick(hopes, top, hopes, top)
+    return float(greatest_of(top))
 
 
 @inlined
-def _gains_of_many(
-    search: Search, criterion: int, start: int, end: int, rows: float, weight: float
-) -> float:
+def _running(
+    items: Array, places: tuple[int, int, int, int], cell: int, total: float
+) -> tuple[Quad, float]:
+    first = total + items[load_of(places[0], cell)]
+    second = first + items[load_of(places[1], cell)]
+    third = second + items[load_of(places[2], cell)]
+    fourth = third + items[load_of(places[3], cell)]
+    return quad_from(first, second, third, fourth), fourth
+
+
+@inlined
+def _gains_of_many(search: Search, criterion: int, keys: Array, count: int, weight: float) -> float:
     """A row changes one slot's term. Each side is summed as it grows, so that nothing cancels."""
-    state, keys, logs, trail = search.state[0], search.keys[0], search.logs, search.trail
+    state, logs, trail = search.state[0], search.logs, search.trail
     low, known, total, terms = search.sums[LOW], search.sums[KNOWN], state.known_weight, 0.0
     for slot in range(state.width):
         low[slot] = search.sums[BEFORE, slot]
         terms = with_term(criterion, terms, low[slot], logs)
-    for index in range(start, end):
-        place = place_of(keys[unsigned(index)])
+    for index in range(count):
+        place = place_of(keys[index])
         slot, amount = search.slots[place], search.loads[load_of(place, FIRST_SLOT)]
         held = low[slot]
         low[slot], terms = held + amount, with_more(criterion, terms, held, amount, logs)
-        trail[load_of(index, WEIGHT)] = weight = weight + search.loads[load_of(place, WEIGHT)]
-        trail[load_of(index, ROWS)] = rows = rows + 1.0
-        trail[load_of(index, _AMOUNT)] = known[slot] - (held + amount)
-        trail[load_of(index, _HOPE)] = from_terms(criterion, terms, weight, total, logs)
+        trail[_WEIGHT, unsigned(index)] = weight = weight + search.loads[load_of(place, WEIGHT)]
+        trail[_AMOUNT, unsigned(index)] = known[slot] - (held + amount)
+        trail[_HOPE, unsigned(index)] = from_terms(criterion, terms, weight, total, logs)
     terms, top, purity = 0.0, 0.0, state.purity
     for slot in range(state.width):
         terms = with_term(criterion, terms, known[slot] - low[slot], logs)
-    for index in range(end - 1, start - 1, -1):
-        high = from_terms(criterion, terms, total - trail[load_of(index, WEIGHT)], total, logs)
-        top = greater(_note_hope(search, index, trail[load_of(index, _HOPE)] + high - purity), top)
+    for index in range(count - 1, -1, -1):
+        high = from_terms(criterion, terms, total - trail[_WEIGHT, unsigned(index)], total, logs)
+        gain = (trail[_HOPE, unsigned(index)] + high - purity) * _is_apart(keys, index)
+        trail[_HOPE, unsigned(index)], top = gain, greater(gain, top)
         amount = search.loads[load_of(place_of(keys[unsigned(index)]), FIRST_SLOT)]
-        terms = with_more(criterion, terms, trail[load_of(index, _AMOUNT)], amount, logs)
+        terms = with_more(criterion, terms, trail[_AMOUNT, unsigned(index)], amount, logs)
     return top
 
 
@@ -175,19 +207,25 @@ def gain_of_two(search: Search, low: tuple[float, float]) -> float:
 
 
 @helper
-def _offer_hopeful(search: Search, start: int, end: int, bar: float) -> float:
+def _offer_hopeful(
+    search: Search, items: Array, keys: Array, count: int, rows: float, bar: float
+) -> float:
     """Returns the highest hope among the cuts passed over."""
-    state, trail, missed = search.state[0], search.trail, 0.0
-    for index in range(start, end):
-        gain = trail[load_of(index, _HOPE)]
+    state, trail, missed, n_counted = search.state[0], search.trail, 0.0, 0
+    are_rows = items.ctypes.data == search.loads.ctypes.data
+    for index in range(count):
+        gain = trail[_HOPE, unsigned(index)]
         if not gain > bar:
             missed = greater(gain, missed)
             continue
-        weight, amount = trail[load_of(index, WEIGHT)], trail[load_of(index, _AMOUNT)]
-        if is_allowed(state, trail[load_of(index, ROWS)], weight):
+        for passed in range(n_counted, 0 if are_rows else index + 1):
+            rows += items[load_of(place_of(keys[unsigned(passed)]), ROWS)]
+        n_counted = index + 1
+        weight, amount = trail[_WEIGHT, unsigned(index)], trail[_AMOUNT, unsigned(index)]
+        if is_allowed(state, rows + n_counted * are_rows, weight):
             if state.criterion == ENTROPY and state.width == 2:
                 gain = gain_of_two(search, (weight - amount, amount))
-            offer_cut(state, gain, code_of(search.keys[0, unsigned(index)]), weight)
+            offer_cut(state, gain, code_of(keys[index]), weight)
             bar = greater(bar, state.gain)
     return missed
 
@@ -199,25 +237,22 @@ def scan(search: Search, items: Array, start: int, end: int, rows: float, weight
     The `rows`, `weight` and `sums[BEFORE]` are of what lies lower. Items are loads, or with up to
     two slots they may be buckets.
     """
-    state = search.state[0]
-    # Each call is compiled into a loop of its own, which does not ask for the criterion again.
-    if state.width <= 2 and state.criterion == ERROR:
-        top = _hopes_of_two(search, whole(ERROR), items, start, end, rows, weight)
-    elif state.width <= 2:
-        top = _hopes_of_two(search, whole(GINI), items, start, end, rows, weight)
+    state, keys, count = search.state[0], search.keys[0][unsigned(start) :], end - start
+    if state.width <= 2:
+        top = _hopes_of_two(search, items, keys, count, weight)
     elif state.criterion == ENTROPY or state.criterion == ERROR:
-        top = _gains_of_many(search, state.criterion, start, end, rows, weight)
-    else:
-        top = _gains_of_many(search, whole(GINI), start, end, rows, weight)
+        top = _gains_of_many(search, state.criterion, keys, count, weight)
+    else:  # Compiled into loops of its own, which do not ask for the criterion again.
+        top = _gains_of_many(search, whole(GINI), keys, count, weight)
     before, bar = (state.gain, state.cut, state.low_weight), greater(state.gain, state.margin)
     if top <= bar:
         return
-    missed = _offer_hopeful(search, start, end, greater(bar, under(state, top)))
+    missed = _offer_hopeful(search, items, keys, count, rows, greater(bar, under(state, top)))
     bar = greater(bar, under(state, state.gain))
     if missed > bar:
         # The highest hope was in vain. Ties go to the first cut, so all are offered in order.
         state.gain, state.cut, state.low_weight = before
-        _offer_hopeful(search, start, end, bar)
+        _offer_hopeful(search, items, keys, count, rows, bar)
 
 
 @inlined

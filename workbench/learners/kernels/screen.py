@@ -12,7 +12,7 @@ from workbench.core.kernels.quads import QUAD, pick, put_quad, quad_at, quad_fro
 from workbench.data.kernels.layout import Columns
 from workbench.learners.kernels.buckets import load_of
 from workbench.learners.kernels.layout import FIRST_SLOT, MOST_TO_SCREEN, WEIGHT, Search
-from workbench.learners.kernels.scans import TIE
+from workbench.learners.kernels.scans import TIE, gains_of_drifts
 
 LINE = QUAD * (MOST_TO_SCREEN + QUAD)
 # The lines of `Search.screen`. The sums are of weights and amounts, or of each of many slots.
@@ -81,7 +81,7 @@ def _note_best(search: Search, count: int, n_weights: int, first_amount: int, n_
     for index in range(first_amount, n_sums):
         at = FIRST_SUMS + index * LINE + known
         put_quad(table, at, quad_at(table, at) / total)
-    least, scale = quad_of(1e-13) * total * total, total * quad_of(2.0 if state.width == 2 else 1.0)
+    scale = total * quad_of(2.0 if state.width == 2 else 1.0)
     for cut in range(0, known, QUAD):
         weight, squares = zero, zero
         for index in range(n_weights):
@@ -90,8 +90,7 @@ def _note_best(search: Search, count: int, n_weights: int, first_amount: int, n_
             at = FIRST_SUMS + index * LINE
             drift = quad_at(table, at + cut) - quad_at(table, at + known) * weight
             squares = squares + drift * drift
-        sides = weight * (total - weight)
-        gain = scale * squares / pick(sides, least, sides, least)
+        gain = gains_of_drifts(squares, weight, total, scale)
         gain = pick(quad_at(table, _CODES + cut), gap_limit, zero, gain)
         put_quad(table, _WEIGHTS + cut, weight)
         put_quad(table, _GAINS + cut, gain)
