@@ -1,13 +1,14 @@
 """New rows as a model's columns: matched by name, and read as the kinds that it knows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Mask
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.data.columns import Kind, Series, kind_of
@@ -15,6 +16,7 @@ from workbench.data.frames import typed_column
 from workbench.data.kernels.layout import COLUMN, Columns
 from workbench.data.labels import coded, respelt
 from workbench.data.notices import Notice
+from workbench.data.predictors import KIND_CODES
 from workbench.data.schema import Predictor, as_floats, label_text
 
 
@@ -47,23 +49,28 @@ def match_columns(
         names = listed([quoted(name) for name in absent], 8)
         raise InputError(f"The tree asks about {names}, which the data lacks.")
     values = np.empty((len(predictors), len(frame)))
-    notices = []
+    notices, given = list[Notice](), dict(frame.items())
     for index, predictor in enumerate(predictors):
         if predictor.name not in found:
             values[index] = np.nan
             continue
-        column = frame[found[predictor.name]]
+        column = given[found[predictor.name]]
         values[index] = _read_as(predictor, typed_column(column))
         if np.count_nonzero(is_gap := np.isnan(values[index])):
-            strangers = is_gap & column.notna().to_numpy()
-            if "NA" in predictor.levels and column.hasnans and not column.isin(["NA"]).any():
-                name = quoted(predictor.name)
-                text = f"“NA” is a category of {name}; if its gaps were “NA”, read with missing=[]."
-                notices.append(Notice(text, predictor.name))
-            if strangers.any():
-                notices.append(describe_strangers(predictor, rows_by_value(column[strangers])))
+            notices += _about_gaps(predictor, column, is_gap)
     codes = np.tile(np.arange(len(frame), dtype=np.uint32), (len(predictors), 1))
-    return Columns(codes, values, np.zeros(len(predictors), COLUMN)), notices
+    facts = np.zeros(len(predictors), COLUMN)
+    facts["kind"] = [KIND_CODES[each.kind] for each in predictors]
+    return Columns(codes, values, facts), notices
+
+
+def _about_gaps(predictor: Predictor, column: Series, is_gap: Mask) -> Iterator[Notice]:
+    if "NA" in predictor.levels and column.hasnans and not column.isin(["NA"]).any():
+        name = quoted(predictor.name)
+        text = f"“NA” is a category of {name}; if its gaps were “NA”, read with missing=[]."
+        yield Notice(text, predictor.name)
+    if (strangers := is_gap & column.notna().to_numpy()).any():
+        yield describe_strangers(predictor, rows_by_value(column[strangers]))
 
 
 def _read_as(predictor: Predictor, column: Series) -> NDArray[np.float64]:

@@ -82,7 +82,9 @@ def values_at(columns: Columns, column: int, rows: NDArray[np.uint32] | slice) -
 
 def _empty(facts: Array, n_rows: int, most_levels: int) -> Columns:
     """Only the part of `values` that is written takes memory."""
-    widest = max(n_rows * (facts["kind"] != LEVELS).any(), most_levels, facts["size"].max())
+    widest = max(
+        n_rows * (facts["kind"] != LEVELS).any(), most_levels, facts["size"].max(initial=0)
+    )
     return Columns(
         np.empty((len(facts), n_rows), np.uint32), np.empty((len(facts), widest + 1)), facts
     )
@@ -102,7 +104,7 @@ def _rank(
 ) -> None:
     """Short columns are sorted several in a call, so that threads seldom wait for each other."""
     n_rows = columns.codes.shape[1]
-    row_mask, step = (1 << n_rows.bit_length()) - 1, max(_CELLS_A_CALL // n_rows, 1)
+    row_mask, step = (1 << n_rows.bit_length()) - 1, max(_CELLS_A_CALL // max(n_rows, 1), 1)
 
     def rank_some(start: int) -> None:
         progress.check()

@@ -58,7 +58,10 @@ class Votes:
         if held_out is not None and not result.scores.plan.is_optimistic:
             unseen = quoted(label_text(held_out[0])) if names else rounded(held_out[0])
             words += f"; when it was held out, {unseen}"
-        return cls(batch.values[0], each, f"{words}. {tally}".strip())
+        values = dataset.columns.values[
+            np.arange(len(dataset.predictors)), dataset.columns.codes[:, row]
+        ]
+        return cls(values, each, f"{words}. {tally}".strip())
 
 
 def _numbers(committee: Committee, batch: Batch, names: list[str]) -> tuple[list[str], str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.jit import Array
+from workbench.core.kernels.quads import QUAD
 from workbench.core.kernels.vectors import BLOCK
 from workbench.data.kernels.layout import LEVELS
 from workbench.learners.kernels import layout
@@ -55,7 +56,7 @@ class Buffers:
             cancel_flag=np.zeros(1, _INT),
             candidates=np.zeros(len(facts), layout.CANDIDATE),
         )
-        sums = np.zeros((layout.ZEROS + 1, max(needs.n_classes, LOAD)))
+        sums = np.zeros((layout.ZEROS + 1, max(needs.n_classes, 2 * QUAD)))
         self.search = Search(**search, state=np.zeros(1, layout.SEARCH), sums=sums, logs=_logs())
         self.cursor = self.work.cursor[0]
         self.cursor["widest"] = widest

@@ -17,7 +17,7 @@ from workbench.trees.kernels.steps import add_rows
 from workbench.trees.members import Batch, Member
 from workbench.trees.policy import Policy
 
-_MOST_CELLS_A_BATCH = 1 << 20
+_MOST_CELLS_A_BATCH = 1 << 19
 _FEWEST_ROWS_A_BATCH = 1_000
 
 

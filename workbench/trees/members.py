@@ -15,7 +15,17 @@ from workbench.core.jit import Array
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.trees.kernels.layout import TreeArrays
-from workbench.trees.kernels.steps import LANES, STEP, descend, gather_values, write_steps
+from workbench.trees.kernels.steps import (
+    LANES,
+    PLAIN,
+    STEP,
+    WITH_GAPS,
+    WITH_LEVELS,
+    descend,
+    gather_values,
+    make_shares,
+    write_steps,
+)
 from workbench.trees.packed import Packed
 from workbench.trees.routing import answers_for
 from workbench.trees.tree import Loose, Tree
@@ -31,10 +41,10 @@ class Batch:
     rows: Rows
 
     @cached_property
-    def values(self) -> Floats:
+    def values(self) -> tuple[Floats, bool]:
+        """Row after row, and whether any is missing."""
         values = np.empty((len(self.rows), len(self.columns.facts)))
-        gather_values(self.columns, self.rows, values)
-        return values
+        return values.reshape(-1), gather_values(self.columns, self.rows, values)
 
 
 class Member:
@@ -110,8 +120,10 @@ class Member:
         return self._answers_at(slice(None))
 
     def _leaves(self, batch: Batch) -> Rows:
-        leaves, lanes = np.empty(len(batch.rows), np.uint32), np.empty((3, LANES), np.uint32)
-        descend(self._steps, batch.values, self._has_levels, self._depth, lanes, leaves)
+        leaves, lanes = np.empty(len(batch.rows), np.uint32), np.empty((4, LANES), np.uint32)
+        values, has_gaps = batch.values
+        manner = WITH_LEVELS if self._has_levels else WITH_GAPS if has_gaps else PLAIN
+        descend(self._steps, values, manner, self._depth, lanes, leaves)
         return leaves
 
     def _answers_at(self, nodes: Rows | slice) -> Floats:
@@ -119,7 +131,8 @@ class Member:
         values = values.astype(np.float64)
         if self.is_regression:
             return values
-        return self.policy.probabilities(values / np.einsum("nc->n", values)[:, None])
+        make_shares(values)
+        return self.policy.probabilities(values)
 
 
 @dataclass(frozen=True)

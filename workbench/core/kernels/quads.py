@@ -96,3 +96,14 @@ def _greatest_of(lanes: Lanes, quad: Any) -> Any:
 
 
 greatest_of = Lanes.instruction(_greatest_of, numba.float64)
+
+
+def _sum_of(lanes: Lanes, quad: Any) -> Any:
+    build, place = lanes.build, ir.IntType(32)
+    pairs = build.fadd(
+        quad, build.shuffle_vector(quad, quad, ir.VectorType(place, QUAD)([2, 3, 0, 1]))
+    )
+    return build.fadd(*(build.extract_element(pairs, place(lane)) for lane in range(2)))
+
+
+sum_of = Lanes.instruction(_sum_of, numba.float64)

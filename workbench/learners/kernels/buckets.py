@@ -93,9 +93,9 @@ def gather(search: Search, codes: Array, gap_code: int, rows: Array) -> None:
 
 
 @inlined
-def bucket_for(code: int, gap_code: int, lowest: int, shift: int, n_buckets: int) -> int:
-    """Gaps go into one more."""
-    return n_buckets if code == gap_code else (code - lowest) >> shift
+def bucket_for(code: int, lowest: int, shift: int, n_buckets: int) -> int:
+    """Gaps go into one more, so `lowest` must be such that their code begins a bucket."""
+    return min((whole(code) - lowest) >> shift, n_buckets)
 
 
 @helper
@@ -136,21 +136,19 @@ def fill_buckets(
         copy_four(buckets, cell, search.sums, search.sums.size - 4)
     if stride > LOAD:
         for place in range(len(rows)):
-            code = whole(codes[rows[place]])
-            start = bucket_for(code, gap_code, lowest, shift, n_buckets) * stride
+            start = bucket_for(codes[rows[place]], lowest, shift, n_buckets) * stride
             add_two(buckets, start, loads, LOAD * place)
             slot = unsigned(start + FIRST_SLOT + search.slots[place])
             buckets[slot] += loads[load_of(place, FIRST_SLOT)]
-    elif n_buckets == gap_code and _take_crossed(search, codes):
-        pass
-    elif (gap_code - lowest) >> shift == n_buckets:  # Gaps fall into theirs unasked.
+    elif (gap_code - lowest) >> shift > n_buckets:
         for place in range(len(rows)):
-            index = (whole(codes[rows[place]]) - lowest) >> shift
+            index = bucket_for(codes[rows[place]], lowest, shift, n_buckets)
             add_four(buckets, LOAD * index, loads, LOAD * place)
-    else:
-        for place in range(len(rows)):
-            index = bucket_for(whole(codes[rows[place]]), gap_code, lowest, shift, n_buckets)
-            add_four(buckets, LOAD * index, loads, LOAD * place)
+    elif n_buckets != gap_code or not _take_crossed(search, codes):
+        for place in range(len(rows)):  # Gaps fall into theirs unasked.
+            add_four(
+                buckets, LOAD * ((whole(codes[rows[place]]) - lowest) >> shift), loads, LOAD * place
+            )
     state.n_known = len(rows) - int(buckets[cell_of(search, n_buckets, ROWS)])
     state.gain, state.cut = 0.0, -1
     if state.n_known < len(rows):

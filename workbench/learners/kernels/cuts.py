@@ -34,7 +34,7 @@ from workbench.learners.kernels.scans import (
 from workbench.learners.kernels.sorting import key_of, sort_keys
 
 _ROWS_A_BUCKET = 8
-_MOST_TO_SORT = 192
+_MOST_TO_SORT = 200  # Twice as many with more than two slots, whose buckets bound less closely.
 _ROWS_GLANCED_AT = 12
 
 
@@ -103,9 +103,7 @@ def _sweep_many_slots(search: Search, n_buckets: int) -> None:
 
 
 @helper
-def _scan_promising(
-    search: Search, codes: Array, gap_code: int, rows: Array, shift: int, n_buckets: int
-) -> None:
+def _scan_promising(search: Search, codes: Array, rows: Array, shift: int, n_buckets: int) -> None:
     """Sort and scan the rows of the buckets whose bound reaches the best edge, or the floor."""
     state, keys, chosen, last = search.state[0], search.keys[0], search.chosen, -1
     begin_under(search, state.gain)
@@ -117,9 +115,9 @@ def _scan_promising(
         return
     chosen[n_buckets] = 0
     for place in range(len(rows)):
-        code = whole(codes[rows[place]])
+        code = codes[rows[place]]
         keys[unsigned(count)] = key_of(code, place)
-        count += chosen[unsigned(bucket_for(code, gap_code, lowest, shift, n_buckets))]
+        count += chosen[unsigned(bucket_for(code, lowest, shift, n_buckets))]
     sort_keys(search, whole(count), len(rows))
     low_rows, low_weight, start, index = 0.0, 0.0, whole(0), 0
     while index <= last:
@@ -161,10 +159,7 @@ def _cut_by_buckets(search: Search, codes: Array, gap_code: int, rows: Array, fl
         room = min(MOST_BUCKETS - 1, count // (_ROWS_A_BUCKET + state.width) + 2)
         while span >> shift >= room:
             shift += 1
-    if state.highest == gap_code - 1:
-        state.lowest -= (state.lowest - gap_code) & (
-            (1 << shift) - 1
-        )  # So that gaps begin a bucket.
+    state.lowest -= (state.lowest - gap_code) & ((1 << shift) - 1)  # Gaps begin a bucket.
     n_buckets = (max(state.highest - state.lowest, 0) >> shift) + 1
     fill_buckets(search, codes, gap_code, rows, shift, n_buckets)
     begin_under(search, floor)
@@ -179,7 +174,7 @@ def _cut_by_buckets(search: Search, codes: Array, gap_code: int, rows: Array, fl
         elif shift:
             _bound_numbers(search, n_buckets)
     if shift:
-        _scan_promising(search, codes, gap_code, rows, shift, n_buckets)
+        _scan_promising(search, codes, rows, shift, n_buckets)
 
 
 @inlined
@@ -193,7 +188,7 @@ def scan_all(search: Search, floor: float) -> None:
 def find_cut(search: Search, codes: Array, gap_code: int, rows: Array, floor: float) -> None:
     """Leave the column's best cut in the state, unless it gains under `floor`."""
     state = search.state[0]
-    if len(rows) > _MOST_TO_SORT or gap_code < len(rows) // 2 + 4:
+    if len(rows) > _MOST_TO_SORT << (state.width > 2) or gap_code < len(rows) // 2 + 4:
         _cut_by_buckets(search, codes, gap_code, rows, floor)
         return
     gather(search, codes, gap_code, rows)

@@ -6,6 +6,8 @@ the cuts with the highest hopes are then looked at.
 
 import math
 
+import numpy as np
+
 from workbench.core.jit import Array, Record, helper, inlined, unsigned, whole
 from workbench.core.kernels.impurity import (
     ENTROPY,
@@ -23,8 +25,10 @@ from workbench.core.kernels.quads import (
     greatest_of,
     pick,
     put_quad,
+    quad_at,
     quad_from,
     quad_of,
+    sum_of,
     where_apart,
 )
 from workbench.learners.kernels.buckets import load_of
@@ -34,6 +38,7 @@ from workbench.learners.kernels.sorting import code_of, place_of
 TIE = 1e-10  # Gains that differ by no more than this share are equal.
 SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
 _WEIGHT, _AMOUNT, _HOPE = range(3)  # The lines of `Search.trail`.
+_ONE = np.eye(1, 4 * QUAD - 1, 2 * QUAD - 1)[0]  # Eight in a row have a one in any place.
 
 
 @inlined
@@ -159,6 +164,32 @@ def _hopes_of_two(search: Search, items: Array, keys: Array, count: int, weight:
 
 
 @inlined
+def _gains_of_eight(search: Search, keys: Array, count: int, weight: float) -> float:
+    """By squares, the drifts of up to eight slots fit two registers."""
+    state, sums, loads, trail = search.state[0], search.sums, search.loads, search.trail
+    total, top = quad_of(state.known_weight), quad_of(0.0)
+    for slot in range(state.width, 2 * QUAD):
+        sums[KNOWN, slot] = sums[BEFORE, slot] = 0.0
+    shares = quad_at(sums[KNOWN], 0) / total, quad_at(sums[KNOWN], QUAD) / total
+    first = quad_at(sums[BEFORE], 0) - shares[0] * quad_of(weight)
+    second = quad_at(sums[BEFORE], QUAD) - shares[1] * quad_of(weight)
+    for index in range(count):
+        place = place_of(keys[index])
+        own, amount = loads[load_of(place, WEIGHT)], quad_of(loads[load_of(place, FIRST_SLOT)])
+        one = 2 * QUAD - 1 - whole(search.slots[place])
+        first = first + (quad_at(_ONE, one) * amount - shares[0] * quad_of(own))
+        second = second + (quad_at(_ONE, one + QUAD) * amount - shares[1] * quad_of(own))
+        trail[_WEIGHT, index] = weight = weight + own
+        trail[_HOPE, index] = sum_of(first * first + second * second)
+    for index in range(0, count, QUAD):
+        squares, weights = quad_at(trail[_HOPE], index), quad_at(trail[_WEIGHT], index)
+        gains = where_apart(keys, index, count, gains_of_drifts(squares, weights, total, total))
+        put_quad(trail[_HOPE], index, gains)
+        top = pick(gains, top, gains, top)
+    return float(greatest_of(top))
+
+
+@inlined
 def _running(
     items: Array, places: tuple[int, int, int, int], cell: int, total: float
 ) -> tuple[Quad, float]:
@@ -242,6 +273,8 @@ def scan(search: Search, items: Array, start: int, end: int, rows: float, weight
         top = _hopes_of_two(search, items, keys, count, weight)
     elif state.criterion == ENTROPY or state.criterion == ERROR:
         top = _gains_of_many(search, state.criterion, keys, count, weight)
+    elif state.width <= 2 * QUAD:
+        top = _gains_of_eight(search, keys, count, weight)
     else:  # Compiled into loops of its own, which do not ask for the criterion again.
         top = _gains_of_many(search, whole(GINI), keys, count, weight)
     before, bar = (state.gain, state.cut, state.low_weight), greater(state.gain, state.margin)

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from workbench.core.jit import Array, Kernel, Record, inlined, pasted, unsigned, whole
-from workbench.data.kernels.layout import Columns
+from workbench.core.jit import Array, Kernel, inlined, unsigned, whole
+from workbench.data.kernels.layout import LEVELS, Columns
 from workbench.trees.kernels.layout import GROUPS, THRESHOLDS, TreeArrays
 from workbench.trees.kernels.routing import value_at
 
@@ -24,7 +24,10 @@ GAPS_TAKE_ONE, HAS_LEVELS = 1, 2
 FLAG_BITS = 2
 _GAP_BIT = 63
 LANES = 128
-_FIRST_STEPS, _LATER_STEPS = 7, 5
+_FIRST_STEPS, _LATER_STEPS = 8, 6
+_STARTS, _NODES = range(2)  # The first two of the four lines of lanes.
+PLAIN, WITH_GAPS, WITH_LEVELS = range(3)
+"""What the steps must allow for."""
 
 
 @Kernel
@@ -67,65 +70,78 @@ def write_steps(tree: TreeArrays, steps: Array) -> tuple[int, bool, bool, int]:
 
 
 @inlined
-def _next_node(step: Record, value: float, has_levels: bool) -> int:
+def _next_node(steps: Array, node: int, values: Array, start: int, manner: int) -> int:
+    step = steps[unsigned(node)]
+    value = values[unsigned(start) + unsigned(step.column >> FLAG_BITS)]
     side = whole(value > np.uint64(step.key).view(np.float64))
-    side |= whole(math.isnan(value)) & step.column & GAPS_TAKE_ONE
-    if has_levels:
-        level = whole(value if 0.0 <= value < _GAP_BIT else _GAP_BIT)
-        is_level = -whole(step.column & HAS_LEVELS != 0)
-        side = side & ~is_level | whole(step.key) >> level & 1 & is_level
+    if manner != PLAIN:
+        side |= whole(math.isnan(value)) & step.column & GAPS_TAKE_ONE
+    if manner == WITH_LEVELS:
+        is_listed = whole(step.key & np.float64(value).view(np.uint64) != 0)
+        is_level = step.column >> 1 & 1
+        side ^= (side ^ is_listed) & is_level
     return whole(step.first_child + side)
 
 
-@pasted
-def _step_each(
-    steps: Array, values: Array, has_levels: bool, rows: Array, nodes: Array, count: int
-) -> None:
+@inlined
+def _step_each(steps: Array, values: Array, manner: int, lanes: Array, count: int) -> None:
     for lane in range(count):
-        step = steps[nodes[lane]]
-        nodes[lane] = _next_node(
-            step, values[rows[lane], unsigned(step.column >> FLAG_BITS)], has_levels
-        )
+        start, node = whole(lanes[_STARTS, lane]), whole(lanes[_NODES, lane])
+        lanes[_NODES, lane] = _next_node(steps, node, values, start, manner)
 
 
 @Kernel
 def descend(
-    steps: Array, values: Array, has_levels: bool, depth: int, lanes: Array, leaves: Array
+    steps: Array, values: Array, manner: int, depth: int, lanes: Array, leaves: Array
 ) -> None:
-    """Find the leaf of each of the (row, column) `values`.
+    """Find the leaf of each row, whose `values` lie end to end.
 
-    The rows of a batch take one step each in turn, so none waits for another's branch or memory.
+    The rows of a batch take their steps in turn, so none waits for another's branch or memory.
     Every few steps, those that have arrived drop out.
     """
-    rows, nodes, is_moving = lanes[0], lanes[1], lanes[2]
-    for first in range(0, len(values), LANES):
-        count, n_left, stride = min(LANES, len(values) - first), depth, _FIRST_STEPS
+    (starts, nodes, rows, is_moving), width = (
+        (lanes[0], lanes[1], lanes[2], lanes[3]),
+        len(values) // max(len(leaves), 1),
+    )
+    for first in range(0, len(leaves), LANES):
+        count, n_left, stride = min(LANES, len(leaves) - first), depth, _FIRST_STEPS
+        own = values[unsigned(first * width) :]
         for lane in range(count):
-            rows[lane], nodes[lane] = first + lane, 0
+            starts[lane], nodes[lane], rows[lane] = lane * width, 0, lane
         while count:
             for _ in range(min(stride, n_left)):
-                if has_levels:
-                    _step_each(steps, values, True, rows, nodes, count)
+                if manner == PLAIN:
+                    _step_each(steps, own, whole(PLAIN), lanes, count)
+                elif manner == WITH_GAPS:
+                    _step_each(steps, own, whole(WITH_GAPS), lanes, count)
                 else:
-                    _step_each(steps, values, False, rows, nodes, count)
+                    _step_each(steps, own, whole(WITH_LEVELS), lanes, count)
             n_left, stride, moving = n_left - stride, _LATER_STEPS, 0
             for lane in range(count):
-                leaves[rows[lane]] = nodes[lane]
+                leaves[unsigned(first + rows[lane])] = nodes[lane]
                 is_moving[lane] = steps[nodes[lane]].first_child != nodes[lane]
             for lane in range(count if n_left > 0 else 0):
-                row, node, goes_on = rows[lane], nodes[lane], is_moving[lane]
-                rows[unsigned(moving)], nodes[unsigned(moving)] = row, node
-                moving += goes_on
+                row, node, to = rows[lane], nodes[lane], unsigned(moving)
+                starts[to], nodes[to], rows[to] = row * width, node, row
+                moving += is_moving[lane]
             count = moving
 
 
 @Kernel
-def gather_values(columns: Columns, rows: Array, values: Array) -> None:
-    """As (row, column)."""
+def gather_values(columns: Columns, rows: Array, values: Array) -> bool:
+    """As (row, column). A level becomes its bit. Returns whether any number is missing."""
+    has_gaps = False
     for first in range(0, len(rows), LANES):
         for column in range(values.shape[1]):
+            are_levels = columns.facts[column].kind == LEVELS
             for place in range(first, min(first + LANES, len(rows))):
-                values[unsigned(place), unsigned(column)] = value_at(columns, column, rows[place])
+                value = value_at(columns, column, rows[place])
+                if are_levels:
+                    level = whole(value if 0.0 <= value < _GAP_BIT else _GAP_BIT)
+                    value = np.int64(1 << level).view(np.float64)
+                values[unsigned(place), unsigned(column)] = value
+                has_gaps |= math.isnan(value)
+    return has_gaps
 
 
 @Kernel
@@ -134,3 +150,14 @@ def add_rows(totals: Array, table: Array, leaves: Array, first_slot: int) -> Non
     for row in range(len(leaves)):
         for slot in range(table.shape[1]):
             totals[unsigned(row), unsigned(first_slot + slot)] += table[leaves[row], unsigned(slot)]
+
+
+@Kernel
+def make_shares(table: Array) -> None:
+    """Of each line's total."""
+    for line in range(len(table)):
+        total = 0.0
+        for slot in range(table.shape[1]):
+            total += table[line, slot]
+        for slot in range(table.shape[1]):
+            table[line, slot] /= total
