@@ -14,8 +14,10 @@ Listener = Callable[[float, str], None]
 class Progress:
     """Passed down through long work. Safe to use from any thread."""
 
-    def __init__(self, listener: Listener | None = None) -> None:
-        self._listener = listener
+    def __init__(
+        self, listener: Listener | None = None, give_way: Callable[[], None] | None = None
+    ) -> None:
+        self._listener, self._give_way = listener, give_way
         # An array, so that a kernel can watch it without the GIL.
         self.cancel_flag = np.zeros(1, np.int32)
 
@@ -23,7 +25,9 @@ class Progress:
         self.cancel_flag[0] = 1
 
     def check(self) -> None:
-        """Raise `Cancelled` if the work should stop."""
+        """Raise `Cancelled` if the work should stop. It may first wait for the window."""
+        if self._give_way and not self.cancel_flag[0]:
+            self._give_way()
         if self.cancel_flag[0]:
             raise Cancelled
 

@@ -158,9 +158,10 @@ class Drafter:
     def _places(self, view: View) -> Array:
         tree = self.tree
         places = np.empty(len(self.tree), PLACE)
-        count = list_places(
-            tree.nodes, view.shown, self.standing, tree.is_mirrored, view.root, view.skipped, places
-        )
+        # A lone card needs no order, which takes a while to work out for a large tree.
+        is_lone = not view.shown[view.root] and not view.skipped
+        order = (view.shown, tree.is_split) if is_lone else (self.standing, tree.is_mirrored)
+        count = list_places(tree.nodes, view.shown, *order, view.root, view.skipped, places)
         return places[:count]
 
     def _measure(

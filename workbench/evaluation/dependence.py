@@ -52,7 +52,7 @@ class Dependence:
         else:
             chosen = np.arange(len(values))
         sample = np.random.default_rng(0).permutation(rows)[:_MOST_ROWS]
-        copies = columns._replace(codes=np.tile(columns.codes.take(sample, axis=1), len(chosen)))
+        copies = columns._replace(codes=columns.codes.take(np.tile(sample, len(chosen)), axis=1))
         copies.codes[column] = np.repeat(codes[firsts[chosen]], len(sample))
         answers = model.answers_for(
             copies, np.arange(copies.codes.shape[1], dtype=np.uint32), progress

@@ -105,7 +105,7 @@ def _rises(
     places = {each.name: place for place, each in enumerate(model.predictors)}
     before = loss(model.answers_for(columns, rows, progress))
     lots = np.random.default_rng(0)
-    copies = columns._replace(codes=np.tile(columns.codes.take(rows, axis=1), SHUFFLES))
+    copies = columns._replace(codes=columns.codes.take(np.tile(rows, SHUFFLES), axis=1))
     everyone = np.arange(len(rows) * SHUFFLES, dtype=np.uint32)
     rises = np.empty((len(names), SHUFFLES))
     for line, name in enumerate(names):

@@ -14,6 +14,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from workbench.core.errors import Cancelled, InputError
 from workbench.core.progress import Progress
+from workbench.state.pulse import Pulse
 
 Outcome = TypeVar("Outcome")
 
@@ -51,18 +52,20 @@ class Job(QThread):
         work: Callable[[Progress], Iterable[Any]],
         on_outcome: Callable[[Any], None],
         on_failure: Callable[[Failure], None],
+        pulse: Pulse,
     ) -> None:
         super().__init__()
         self.label, self.fraction = label, 0.0
         self.is_quiet = not label
         self.on_outcome, self.on_failure = on_outcome, on_failure
-        self.progress = Progress(self._report)
+        self.progress = Progress(self._report, pulse.give_way)
         self._work, self._reported_at = work, 0.0
 
     def run(self) -> None:
         if sys.platform == "linux":  # There Qt's priorities do nothing, and niceness is a thread's.
             os.nice(_NICENESS)
         try:
+            self.progress.check()
             for outcome in self._work(self.progress):
                 self.produced.emit(self, outcome)
         except Cancelled:
@@ -93,7 +96,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._lanes: dict[object, Job] = {}
         self._running: set[Job] = set()
-        self._is_closed = False
+        self._is_closed, self._pulse = False, Pulse(self)
 
     def run(
         self,
@@ -119,12 +122,15 @@ class Jobs(QObject):
             return
         if previous := self._lanes.get(lane):
             previous.progress.cancel()
-        job = self._lanes[lane] = Job(label, work, on_outcome, on_failure or self.failed.emit)
+        job = self._lanes[lane] = Job(
+            label, work, on_outcome, on_failure or self.failed.emit, self._pulse
+        )
         job.produced.connect(self._deliver)
         job.failed.connect(self._deliver_failure)
         job.progressed.connect(self._announce)
         job.ended.connect(self._retire)
         self._running.add(job)
+        self._pulse.expect_work()
         job.start(QThread.Priority.LowPriority)
         self.changed.emit()
 
@@ -155,6 +161,7 @@ class Jobs(QObject):
         self._lanes.clear()
         for job in self._running:
             job.progress.cancel()
+        self._pulse.rest()
         for job in self._running:
             job.wait()
 
@@ -172,6 +179,8 @@ class Jobs(QObject):
     def _retire(self, job: Job) -> None:
         job.wait()
         self._running.discard(job)
+        if not self._running:
+            self._pulse.rest()
         self._lanes = {lane: other for lane, other in self._lanes.items() if other is not job}
         job.deleteLater()
         job.release()

@@ -105,6 +105,8 @@ class Run:
 
 
 def measure(comparison: Comparison) -> None:
-    """Scores remember their measures, so working them out in a job spares the window."""
+    """Scores and trees remember their measures, so working them out in a job spares the window."""
     results_table(comparison)
+    for tree in (each.model.tree for each in comparison.results if each.model and each.is_tree):
+        _ = tree.choices, tree.is_weighted, tree.is_list, tree.asked
     verdict(replace(comparison, results=tuple(r for r in comparison.results if r.scores)))
