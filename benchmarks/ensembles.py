@@ -40,6 +40,7 @@ SHAPES: dict[str, tuple[Callable[[int], pd.DataFrame], int]] = {
     "10k × 200": (partial(tables.classes, columns=200), 10_000),
     "7 classes, 30k": (partial(tables.classes, n_classes=7), 30_000),
     "nominal, 30k": (tables.nominal, 30_000),
+    "nominal, one-hot, 30k": (tables.nominal, 30_000),
     "30% gaps, 30k": (tables.with_gaps, 30_000),
     "regression, 30k": (tables.numbers, 30_000),
 }
@@ -48,6 +49,7 @@ PAIRS = {
     "AdaBoost": (wb.AdaBoost(), "scikit-learn", adaboost, (20, 50)),
     "Boosting": (wb.GradientBoosting(), "LightGBM", lightgbm, (0.8, 2)),
 }
+_NOT_NEEDED = "Boosting", "nominal, one-hot, 30k"  # LightGBM groups levels itself.
 
 
 def score(predicted: np.ndarray, actual: pd.Series) -> str:
@@ -60,7 +62,9 @@ def compare(method: str, shape: str) -> None:
     (learner, peer_name, make_peer, goals), (make, rows) = PAIRS[method], SHAPES[shape]
     frame = make(rows + TESTED)
     peer, features = make_peer(frame.y.dtype == float), frame.drop(columns="y")
-    if make_peer is not lightgbm:
+    if "one-hot" in shape:
+        features = pd.get_dummies(features)
+    elif make_peer is not lightgbm:
         features = features.apply(lambda x: x.cat.codes if x.dtype == "category" else x)
     if make_peer is adaboost:
         features = features.fillna(0)
@@ -82,9 +86,9 @@ def compare(method: str, shape: str) -> None:
 def main() -> None:
     print_head(BESIDE)
     for method, (learner, *_) in PAIRS.items():
-        learner.fit(small := tables.classes(200)).predict(small)  # Loads the kernels.
+        learner.fit(small := tables.classes(5_000)).predict(small)  # Loads the kernels.
         for shape in SHAPES:
-            if is_chosen(f"{method}, {shape}"):
+            if is_chosen(f"{method}, {shape}") and (method, shape) != _NOT_NEEDED:
                 compare(method, shape)
 
 

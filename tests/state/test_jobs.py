@@ -4,6 +4,7 @@ import time
 import pytest
 
 from workbench.core.errors import InputError
+from workbench.state import pulse
 from workbench.state.jobs import Jobs
 
 
@@ -67,3 +68,17 @@ def test_closing_waits_for_the_threads(jobs):
     job = jobs.current
     jobs.close()
     assert job.isFinished()
+
+
+def test_a_job_waits_until_the_window_has_a_moment(jobs, qtbot, monkeypatch):
+    monkeypatch.setattr(pulse, "_LONGEST_WAIT", 60)
+    started = threading.Event()
+    jobs.run("a", "", lambda _: started.set(), lambda _: None)
+    assert not started.wait(0.1)
+    qtbot.waitUntil(started.is_set)
+
+
+def test_a_job_does_not_wait_for_a_window_that_never_has_one(jobs):
+    started = threading.Event()
+    jobs.run("a", "", lambda _: started.set(), lambda _: None)
+    assert started.wait(30)

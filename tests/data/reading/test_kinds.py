@@ -159,3 +159,11 @@ def test_fifty_columns_share_one_notice(read):
     (notice,) = read("\n".join(map(",".join, rows))).notices
     assert "47 more" in notice.text
     assert "50 cells" in notice.text
+
+
+def test_columns_with_the_same_labels_each_keep_their_own_cells_and_notices(read):
+    table = read("q1,q2,q3,q4\nyes,no,yes,no\nno,,N/A,N/A\nyes,yes,no,yes\nno,no,no,yes\n")
+    cells = table.frame.astype(object).fillna("").T.to_numpy().tolist()
+    assert cells[:2] == [["yes", "no", "yes", "no"], ["no", "", "yes", "no"]]
+    assert cells[2:] == [["yes", "", "no", "no"], ["no", "", "yes", "yes"]]
+    assert all(name in " ".join(map(str, table.notices)) for name in ("q3", "q4"))

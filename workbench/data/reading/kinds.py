@@ -18,10 +18,11 @@ from workbench.data.reading import dates, markers, numbers
 from workbench.data.reading.dates import OPENING_WORDS, iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, bytes_of, first_cells, matches
-from workbench.data.reading.labels import Scales, read_words, report_missing
+from workbench.data.reading.labels import read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
+from workbench.data.reading.scales import Scales
 from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMERIC = (None, Kind.NUMERIC)
@@ -56,27 +57,30 @@ def read_columns(
     probes = [first_cells(cells.text) for cells, _ in columns]
     asked = [kind in _MAYBE_NUMERIC for _, kind in columns]
     texts = [cells.text for cells, _ in compress(columns, asked)]
-    plains = iter(plain_numbers(texts, list(compress(probes, asked))))
-    scales = Scales()
-    for (cells, kind), probe in zip(columns, probes, strict=True):
-        plain = next(plains) if kind in _MAYBE_NUMERIC else None
+    found = iter(plain_numbers(texts, list(compress(probes, asked))))
+    plains = [next(found) if is_asked else None for is_asked in asked]
+    wordy = [
+        place
+        for place, ((_, kind), probe) in enumerate(zip(columns, probes, strict=True))
+        if kind is None and not plains[place] and probe and not probe[0][0].isdigit()
+    ]
+    scales = Scales({place: columns[place][0].text for place in wordy})
+    for place, ((cells, kind), plain) in enumerate(zip(columns, plains, strict=True)):
+        quick = plain and _read_plain(cells, plain, kind, overrides, habits)
         if kind is None and cells.text.null_count == len(cells.text):
-            yield Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
-        else:
-            quick = plain and _read_plain(cells, plain, kind, overrides, habits)
-            if not plain and kind in (None, Kind.DATE):
-                moments = iso_dates(cells.text, probe)
-                quick = None if moments is None else Column(moments)
-            yield quick or _read_tallied(cells, kind, overrides, habits, scales)
+            quick = Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
+        elif not plain and kind in (None, Kind.DATE):
+            values = scales.plain_column(place)
+            values = iso_dates(cells.text, probes[place]) if values is None else values
+            quick = None if values is None else Column(values)
+        yield quick or _read_tallied(cells, kind, overrides, habits, scales, place)
 
 
 def _read_tallied(
-    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, scales: Scales
+    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, scales: Scales, place: int
 ) -> Column:
     text = cells.text
     tally = Tally.of(text)
-    if kind is None and (known := scales.plain_column(tally)) is not None:
-        return Column(known)
     findings: list[Finding] = []
     has_values = kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally))
     if has_values:
@@ -85,8 +89,8 @@ def _read_tallied(
             return outcome
         findings = outcome
     values, more = read_words(text, tally, kind, scales, find_markers=overrides.missing is None)
-    if kind is None and not (has_values or more):
-        scales.note_plain(tally)
+    if not (has_values or more):
+        scales.note_plain(place, tally)
     return Column(values, findings + more)
 
 

@@ -4,50 +4,19 @@ from typing import Any
 from unicodedata import normalize
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Mask
 from workbench.data.columns import Kind, is_free_text, natural_key
-from workbench.data.labels import as_strings, nominal
+from workbench.data.labels import as_strings
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy
+from workbench.data.reading.scales import Scales
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
-_MOST_IN_A_SCALE = 20
-
-
-class Scales:
-    """Levels that columns share, as the questions of a survey can. They are slow to work out."""
-
-    def __init__(self) -> None:
-        self._dtypes = dict[tuple[str, ...], pd.CategoricalDtype]()
-        self._plain = dict[frozenset[str], tuple[str, ...]]()
-
-    def column(self, tally: Tally, codes: list[int], levels: tuple[str, ...]) -> Any:
-        """Given the code of each of the tally's labels."""
-        by_row: Any = np.array([*codes, -1], np.min_scalar_type(-1 - len(levels))).take(tally.codes)
-        if levels in self._dtypes:
-            return pd.Categorical.from_codes(by_row, dtype=self._dtypes[levels], validate=False)
-        values = nominal(by_row, levels)
-        self._dtypes[levels] = values.dtype
-        return values
-
-    def note_plain(self, tally: Tally) -> None:
-        """Its labels are words, and each is a level as it stands."""
-        if len(tally.distinct) <= _MOST_IN_A_SCALE:
-            levels = tuple(sorted(tally.labels, key=natural_key))
-            if levels in self._dtypes:
-                self._plain[frozenset(levels)] = levels
-
-    def plain_column(self, tally: Tally) -> Any:
-        """None, unless these labels have been noted."""
-        is_few = len(tally.distinct) <= _MOST_IN_A_SCALE
-        levels = self._plain.get(frozenset(tally.labels)) if is_few else None
-        return levels and self.column(tally, list(map(levels.index, tally.labels)), levels)
 
 
 def read_words(

@@ -17,6 +17,7 @@ from workbench.data.reading.frame import READ_SHARE
 from workbench.data.reading.grid import TEXT, Cells, Grid, Texts, number_text, taken, tidy
 
 _CELLS_PER_BATCH = 50_000
+_NO_TEXTS = pa.array([], TEXT)
 _NUMBERS = frozenset((float, int))
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
@@ -76,7 +77,7 @@ def _converted(cells: list[Any]) -> tuple[Texts, Texts, Mask]:
     stored = np.frombuffer(is_number, bool)
     others = compress(cells, (~stored).tobytes())
     words = [cell if cell is None or type(cell) is str else _text(cell) for cell in others]
-    return number_text(numbers), tidy(pa.array(words, TEXT)), stored
+    return number_text(numbers) if len(numbers) else _NO_TEXTS, tidy(pa.array(words, TEXT)), stored
 
 
 def _text(value: Any) -> str:

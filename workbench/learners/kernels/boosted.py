@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.core.jit import Array, Kernel, Record, helper, inlined, unsigned, whole
 from workbench.core.kernels.lots import draw
-from workbench.learners.kernels.grower import add_entry, add_test, add_threshold_test
 from workbench.learners.kernels.histograms import (
     RIDGE,
     Bins,
@@ -15,6 +14,7 @@ from workbench.learners.kernels.histograms import (
     find_split,
     order_bins,
 )
+from workbench.learners.kernels.tasks import add_entry, add_test, add_threshold_test
 from workbench.trees.kernels.layout import GROUPS, Stop, TreeArrays
 
 STATE = np.dtype(

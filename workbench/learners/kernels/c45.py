@@ -24,18 +24,17 @@ from workbench.learners.kernels.buckets import (
 )
 from workbench.learners.kernels.crossed import count_ahead
 from workbench.learners.kernels.cuts import find_cut, scan_all
-from workbench.learners.kernels.grower import (
+from workbench.learners.kernels.grower import finish_node, next_node
+from workbench.learners.kernels.layout import WEIGHT, Levels, Search, Work
+from workbench.learners.kernels.offers import SLACK, is_allowed
+from workbench.learners.kernels.sorting import code_of, key_of, place_of, sort_keys
+from workbench.learners.kernels.tasks import (
     add_entry,
     add_test,
     add_threshold_test,
     current_rows,
     current_task,
-    finish_node,
-    next_node,
 )
-from workbench.learners.kernels.layout import WEIGHT, Levels, Search, Work
-from workbench.learners.kernels.scans import SLACK, is_allowed
-from workbench.learners.kernels.sorting import code_of, key_of, place_of, sort_keys
 from workbench.learners.kernels.thresholds import code_above, midpoint
 from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 

@@ -7,18 +7,10 @@ from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import tally_levels
 from workbench.learners.kernels.crossed import count_ahead
 from workbench.learners.kernels.cuts import find_cut
-from workbench.learners.kernels.grower import (
-    add_entry,
-    add_test,
-    current_node,
-    current_rows,
-    current_task,
-    finish_node,
-    next_node,
-)
+from workbench.learners.kernels.grower import finish_node, next_node
 from workbench.learners.kernels.layout import MOST_TO_SCREEN, Levels, Search, Work
+from workbench.learners.kernels.offers import beats
 from workbench.learners.kernels.random_splits import draw_column, try_random_cut, try_random_groups
-from workbench.learners.kernels.scans import beats
 from workbench.learners.kernels.screen import (
     CUT,
     GAIN,
@@ -29,6 +21,13 @@ from workbench.learners.kernels.screen import (
 )
 from workbench.learners.kernels.subsets import find_subset
 from workbench.learners.kernels.surrogates import add_binary_test, add_surrogates, settle_thresholds
+from workbench.learners.kernels.tasks import (
+    add_entry,
+    add_test,
+    current_node,
+    current_rows,
+    current_task,
+)
 from workbench.trees.kernels.layout import TreeArrays
 
 

@@ -12,13 +12,7 @@ from workbench.core.kernels.tails import log_chi_square_tail, log_f_tail
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.association import association, evidence_of, is_surer, note_result
 from workbench.learners.kernels.buckets import bucket_at
-from workbench.learners.kernels.grower import (
-    add_entry,
-    add_test,
-    current_task,
-    finish_node,
-    next_node,
-)
+from workbench.learners.kernels.grower import finish_node, next_node
 from workbench.learners.kernels.id3 import tally_with_gaps
 from workbench.learners.kernels.layout import FIRST_SLOT, ROWS, WEIGHT, Levels, Search, Work
 from workbench.learners.kernels.multipliers import (
@@ -29,6 +23,7 @@ from workbench.learners.kernels.multipliers import (
     log_groupings_met,
 )
 from workbench.learners.kernels.sorting import sort_by_score
+from workbench.learners.kernels.tasks import add_entry, add_test, current_task
 from workbench.trees.kernels.layout import GROUPS, THRESHOLDS, Stop, TreeArrays
 
 MOST_GROUPS = 40

@@ -9,7 +9,7 @@ from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.association import association, evidence_of, is_surer, note_result
 from workbench.learners.kernels.buckets import gather, load_of, tally_levels
 from workbench.learners.kernels.cuts import find_cut
-from workbench.learners.kernels.grower import current_task, finish_node, next_node, open_node
+from workbench.learners.kernels.grower import finish_node, next_node
 from workbench.learners.kernels.layout import (
     ALL,
     FIRST_SLOT,
@@ -21,10 +21,12 @@ from workbench.learners.kernels.layout import (
     Search,
     Work,
 )
-from workbench.learners.kernels.scans import beats, empty_side
+from workbench.learners.kernels.loading import open_node
+from workbench.learners.kernels.offers import beats, empty_side
 from workbench.learners.kernels.sorting import code_of, place_of
 from workbench.learners.kernels.subsets import find_subset
 from workbench.learners.kernels.surrogates import add_binary_test, settle_thresholds
+from workbench.learners.kernels.tasks import current_task
 from workbench.trees.kernels.layout import Stop, TreeArrays
 
 _LEAST_SHARE_A_SIDE = 0.01

@@ -11,7 +11,7 @@ from workbench.data.kernels.layout import Columns
 from workbench.learners.kernels.layout import LOAD, MOST_BUCKETS, MOST_CROSSED, Search
 
 _FEWEST_ROWS = 48
-_ROWS_A_COMBINATION = 6
+_ROWS_A_COMBINATION = 3
 
 
 @inlined

@@ -19,18 +19,17 @@ from workbench.learners.kernels.layout import (
     WEIGHT,
     Search,
 )
-from workbench.learners.kernels.scans import (
+from workbench.learners.kernels.offers import (
     begin_under,
-    drift_terms,
     empty_side,
     gain_of_two,
     is_allowed,
     move_to,
     offer_cut,
-    scan,
     side_purities,
     under,
 )
+from workbench.learners.kernels.scans import drift_terms, scan
 from workbench.learners.kernels.sorting import key_of, sort_keys
 
 _ROWS_A_BUCKET = 8

@@ -5,16 +5,10 @@ from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import bucket_at, multiway_gain, tally_levels
 from workbench.learners.kernels.crossed import count_ahead
-from workbench.learners.kernels.grower import (
-    add_entry,
-    add_test,
-    current_rows,
-    current_task,
-    finish_node,
-    next_node,
-)
+from workbench.learners.kernels.grower import finish_node, next_node
 from workbench.learners.kernels.layout import ROWS, WEIGHT, Levels, Search, Work
-from workbench.learners.kernels.scans import SLACK
+from workbench.learners.kernels.offers import SLACK
+from workbench.learners.kernels.tasks import add_entry, add_test, current_rows, current_task
 from workbench.trees.kernels.layout import EACH_LEVEL, EMPTY, THRESHOLDS, TreeArrays
 
 

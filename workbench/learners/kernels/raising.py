@@ -8,11 +8,14 @@ are, so the trial pours only the others and adds them to its counts.
 
 from workbench.core.jit import Kernel, Record, helper, inlined, whole
 from workbench.data.kernels.layout import Columns, Targets
+from workbench.learners.kernels.branching import push_children
 from workbench.learners.kernels.c45 import split_on_levels
-from workbench.learners.kernels.grower import can_continue, current_task, open_node, push_children
+from workbench.learners.kernels.grower import can_continue
 from workbench.learners.kernels.layout import Levels, Search, Work
+from workbench.learners.kernels.loading import open_node
+from workbench.learners.kernels.offers import SLACK
 from workbench.learners.kernels.pruning import PESSIMISTIC_SLACK, estimated_errors
-from workbench.learners.kernels.scans import SLACK
+from workbench.learners.kernels.tasks import current_task
 from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
 from workbench.trees.kernels.routing import branch_by_test
 

@@ -5,7 +5,7 @@ from workbench.core.kernels.lots import draw
 from workbench.data.kernels.layout import Columns
 from workbench.learners.kernels.buckets import bucket_at, fill_by_keys, gather
 from workbench.learners.kernels.layout import LOW, ROWS, WEIGHT, Levels, Search
-from workbench.learners.kernels.scans import empty_side, move_to, offer_low_side
+from workbench.learners.kernels.offers import empty_side, move_to, offer_low_side
 from workbench.learners.kernels.sorting import code_of, key_of, place_of
 
 

@@ -8,14 +8,13 @@ import math
 
 import numpy as np
 
-from workbench.core.jit import Array, Record, helper, inlined, unsigned, whole
+from workbench.core.jit import Array, helper, inlined, unsigned, whole
 from workbench.core.kernels.impurity import (
     ENTROPY,
     ERROR,
     GINI,
     from_terms,
     greater,
-    purities,
     with_more,
     with_term,
 )
@@ -33,70 +32,16 @@ from workbench.core.kernels.quads import (
 )
 from workbench.learners.kernels.buckets import load_of
 from workbench.learners.kernels.layout import BEFORE, FIRST_SLOT, KNOWN, LOW, ROWS, WEIGHT, Search
+from workbench.learners.kernels.offers import (
+    gain_of_two,
+    is_allowed,
+    offer_cut,
+    under,
+)
 from workbench.learners.kernels.sorting import code_of, place_of
 
-TIE = 1e-10  # Gains that differ by no more than this share are equal.
-SLACK = 1e-6  # Sums of fractional weights that should be equal differ by less.
 _WEIGHT, _AMOUNT, _HOPE = range(3)  # The lines of `Search.trail`.
 _ONE = np.eye(1, 4 * QUAD - 1, 2 * QUAD - 1)[0]  # Eight in a row have a one in any place.
-
-
-@inlined
-def is_allowed(state: Record, low_rows: float, low_weight: float) -> bool:
-    """Whether both sides are large enough."""
-    if state.by_weight:
-        smaller = min(low_weight, state.known_weight - low_weight)
-        return bool((smaller >= state.least - SLACK) & (low_rows < state.n_known))
-    return bool(min(low_rows, state.n_known - low_rows) >= state.least)
-
-
-@inlined
-def side_purities(search: Search, low_weight: float) -> tuple[float, float]:
-    """Of the rows added to `sums[LOW]`, and of the other known rows."""
-    state = search.state[0]
-    low, known = search.sums[LOW], search.sums[KNOWN, : unsigned(state.width)]
-    high_weight = state.known_weight - low_weight
-    return purities(state.criterion, low, known, low_weight, high_weight, search.logs)
-
-
-@inlined
-def beats(gain: float, best: float, margin: float) -> bool:
-    """Ties go to whatever came first."""
-    return gain > best + TIE * best + margin
-
-
-@inlined
-def under(state: Record, gain: float) -> float:
-    """Just under, so that a cut which ties with it is still found."""
-    return greater(gain - 1e-8 * gain - 4 * state.margin, 0.0)
-
-
-@inlined
-def empty_side(search: Search, side: int) -> None:
-    search.sums[side, 0] = search.sums[side, 1] = 0.0
-    for slot in range(2, search.state[0].width):
-        search.sums[side, unsigned(slot)] = 0.0
-
-
-@inlined
-def move_to(search: Search, side: int, bucket: Array, sign: float) -> None:
-    """Add a bucket's sums to a side, or with a negative sign take them back."""
-    for slot in range(search.state[0].width):
-        search.sums[side, slot] += sign * bucket[unsigned(FIRST_SLOT + slot)]
-
-
-@inlined
-def offer_cut(state: Record, gain: float, cut: int, low_weight: float) -> None:
-    if beats(gain, state.gain, state.margin):
-        state.gain, state.cut, state.low_weight = gain, cut, low_weight
-
-
-@helper
-def offer_low_side(search: Search, low_rows: float, low_weight: float, label: int) -> None:
-    state = search.state[0]
-    if is_allowed(state, low_rows, low_weight):
-        first, second = side_purities(search, low_weight)
-        offer_cut(state, first + second - state.purity, label, low_weight)
 
 
 @inlined
@@ -228,15 +173,6 @@ def _gains_of_many(search: Search, criterion: int, keys: Array, count: int, weig
     return top
 
 
-@inlined
-def gain_of_two(search: Search, low: tuple[float, float]) -> float:
-    """Of the cut with these weights of two classes on its low side."""
-    state, weight = search.state[0], low[0] + low[1]
-    known, rest = (search.sums[KNOWN, 0], search.sums[KNOWN, 1]), state.known_weight - weight
-    first, second = purities(state.criterion, low, known, weight, rest, search.logs)
-    return float(first + second - state.purity)
-
-
 @helper
 def _offer_hopeful(
     search: Search, items: Array, keys: Array, count: int, rows: float, bar: float
@@ -286,11 +222,3 @@ def scan(search: Search, items: Array, start: int, end: int, rows: float, weight
         # The highest hope was in vain. Ties go to the first cut, so all are offered in order.
         state.gain, state.cut, state.low_weight = before
         _offer_hopeful(search, items, keys, count, rows, bar)
-
-
-@inlined
-def begin_under(search: Search, floor: float) -> None:
-    """Before the first `scan` of a column."""
-    state = search.state[0]
-    state.gain, state.cut = under(state, greater(floor, state.wanted_purity - state.purity)), -1
-    empty_side(search, BEFORE)

@@ -12,7 +12,8 @@ from workbench.core.kernels.quads import QUAD, pick, put_quad, quad_at, quad_fro
 from workbench.data.kernels.layout import Columns
 from workbench.learners.kernels.buckets import load_of
 from workbench.learners.kernels.layout import FIRST_SLOT, MOST_TO_SCREEN, WEIGHT, Search
-from workbench.learners.kernels.scans import TIE, gains_of_drifts
+from workbench.learners.kernels.offers import TIE
+from workbench.learners.kernels.scans import gains_of_drifts
 
 LINE = QUAD * (MOST_TO_SCREEN + QUAD)
 # The lines of `Search.screen`. The sums are of weights and amounts, or of each of many slots.

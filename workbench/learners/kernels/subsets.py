@@ -4,14 +4,8 @@ from workbench.core.jit import helper, inlined, unsigned, whole
 from workbench.core.kernels.impurity import ERROR
 from workbench.learners.kernels.buckets import bucket_at, cell_of
 from workbench.learners.kernels.layout import FIRST_SLOT, KNOWN, LOW, ROWS, WEIGHT, Levels, Search
-from workbench.learners.kernels.scans import (
-    begin_under,
-    drift_terms,
-    empty_side,
-    move_to,
-    offer_low_side,
-    scan,
-)
+from workbench.learners.kernels.offers import begin_under, empty_side, move_to, offer_low_side
+from workbench.learners.kernels.scans import drift_terms, scan
 from workbench.learners.kernels.sorting import key_of, rank_scores
 
 MOST_LEVELS_TO_TRY_ALL = 12

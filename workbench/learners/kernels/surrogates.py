@@ -10,14 +10,6 @@ from workbench.core.kernels.impurity import ERROR
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
 from workbench.learners.kernels.buckets import bucket_at, load_of, set_width, tally_levels
 from workbench.learners.kernels.cuts import find_cut
-from workbench.learners.kernels.grower import (
-    add_entry,
-    add_test,
-    add_threshold_test,
-    current_rows,
-    current_task,
-    set_load,
-)
 from workbench.learners.kernels.layout import (
     ALL,
     FIRST_SLOT,
@@ -26,7 +18,15 @@ from workbench.learners.kernels.layout import (
     Search,
     Work,
 )
-from workbench.learners.kernels.scans import beats
+from workbench.learners.kernels.loading import set_load
+from workbench.learners.kernels.offers import beats
+from workbench.learners.kernels.tasks import (
+    add_entry,
+    add_test,
+    add_threshold_test,
+    current_rows,
+    current_task,
+)
 from workbench.learners.kernels.thresholds import code_above, midpoint, readable
 from workbench.trees.kernels.layout import GROUPS, THRESHOLDS, TreeArrays
 from workbench.trees.kernels.routing import branch_by_test, value_at
