@@ -69,6 +69,12 @@ def test_c45_cuts_a_large_node_only_between_values_that_are_apart():
     assert_is_plain_c45(frame.assign(y=pd.Categorical(np.arange(400) > 201)), ["noise", "x"])
 
 
+def test_a_class_of_tiny_weight_is_still_parted_from_the_other():
+    frame = pd.DataFrame({"x": list("aabb"), "y": list("nyyy"), "w": [1, 1e8, 1e8, 1e8]})
+    model = wb.CART(criterion="entropy", prune="none").fit(frame, "y", weight="w", predictors=["x"])
+    assert model.n_leaves == 2
+
+
 NEIGHBOURS = [np.nextafter(1.0, 2.0), 1.0, 0.0, -0.0, -1.0, np.nextafter(-1.0, 0.0), np.nan]
 
 

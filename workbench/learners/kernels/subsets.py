@@ -67,15 +67,15 @@ def _try_all(search: Search, levels: Levels, n_levels: int) -> None:
 @helper
 def _try_order(search: Search, levels: Levels, n_levels: int, slot: int) -> None:
     state, order, buckets, squares = search.state[0], levels.order, search.buckets, 0.0
+    share, scale = drift_terms(search)
     for level in range(n_levels):
-        amount = buckets[cell_of(search, level, FIRST_SLOT + slot)]
-        levels.scores[level] = score = amount / buckets[cell_of(search, level, WEIGHT)]
-        squares += amount * score
-    if state.width <= 2 and state.criterion != ERROR:
-        # No two groups gain more than a group for each level would.
-        share, scale = drift_terms(search)
-        if (squares / state.known_weight - share * share) * scale < state.gain:
-            return
+        weight = buckets[cell_of(search, level, WEIGHT)]
+        levels.scores[level] = score = buckets[cell_of(search, level, FIRST_SLOT + slot)] / weight
+        squares += weight * (score - share) * (score - share)
+    # No two groups gain more than a group for each level would.
+    is_hopeless = squares * scale < state.gain * state.known_weight
+    if is_hopeless and state.width <= 2 and state.criterion != ERROR:
+        return
     rank_scores(order, levels.scores, search.counts, n_levels)
     gain_before = state.gain
     if state.width <= 2:
