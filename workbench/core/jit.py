@@ -30,8 +30,8 @@ _HELPER = {**_SHARED, "no_cpython_wrapper": True, "pipeline_class": HelperCompil
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(function, **_HELPER))
+    """Compile a function that only kernels call. Unless told, it would be inlined if its caller is."""
+    return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 
 
 def inlined(function: Function) -> Function:

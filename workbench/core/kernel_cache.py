@@ -40,7 +40,7 @@ def remove_unused_caches() -> None:
 
 def _fingerprint() -> str:
     # numba notices an edit to a kernel's own file, but not to the files that it calls into.
-    sources = [_PACKAGE / "core" / name for name in ("jit.py", "linking.py")]
+    sources = [_PACKAGE / "core" / name for name in ("jit.py", "linking.py", "bundles.py")]
     sources += sorted(_PACKAGE.glob("*/kernels/*.py"))
     stamps = [(str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in sources]
     identity = repr((stamps, version("numba"), sys.version))

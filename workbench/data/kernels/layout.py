@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array
 
 NUMBERS, DATES, LEVELS = range(3)
@@ -19,6 +20,7 @@ COLUMN = np.dtype(
 )
 
 
+@bundled
 class Columns(NamedTuple):
     codes: Array
     """uint32 (column, row). For training, a number's rank or a level's place."""
@@ -28,6 +30,7 @@ class Columns(NamedTuple):
     """A `COLUMN` for each."""
 
 
+@bundled
 class Targets(NamedTuple):
     classes: Array
     """uint32 per row; zeros in regression."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array, Kernel, Record, helper, inlined, unsigned, whole
 from workbench.core.kernels.lots import draw
 from workbench.learners.kernels.histograms import (
@@ -34,6 +35,7 @@ STATE = np.dtype(
 _UNLISTED = 2
 
 
+@bundled
 class Bed(NamedTuple):
     """Room for growing one tree."""
 

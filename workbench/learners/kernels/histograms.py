@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array, Kernel, Record, helper, inlined, unsigned
 from workbench.core.kernels.vectors import add_two
 
@@ -32,6 +33,7 @@ BUD = np.dtype(
 )
 
 
+@bundled
 class Bins(NamedTuple):
     codes: Array
     """uint8 (row, column)."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array
 
 FINISHED, CANCELLED, OUT_OF_ROOM = range(3)
@@ -139,6 +140,7 @@ MOST_DEFERRED = 4096
 RADIX_BITS = 11
 
 
+@bundled
 class Search(NamedTuple):
     """Scratch space for finding one node's best split."""
 
@@ -171,6 +173,7 @@ class Search(NamedTuple):
     logs: Array
 
 
+@bundled
 class Levels(NamedTuple):
     """Scratch space about the levels present in a node, in the order of `Search.buckets`."""
 
@@ -180,6 +183,7 @@ class Levels(NamedTuple):
     scores: Array
 
 
+@bundled
 class Work(NamedTuple):
     """The grower's own state."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array, Kernel, helper, inlined, is_set, unsigned, whole
 
 CUT = np.dtype(
@@ -28,6 +29,7 @@ TOLERANCE = 1e-6
 _HELD, _BEST, _OF_CLASSES = 0, LANES, 2 * LANES
 
 
+@bundled
 class Ground(NamedTuple):
     """The rows of one search."""
 
@@ -44,6 +46,7 @@ class Ground(NamedTuple):
     cancel_flag: Array
 
 
+@bundled
 class Desk(NamedTuple):
     """Scratch space about some of those rows."""
 

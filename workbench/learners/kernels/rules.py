@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array, Kernel, Record, helper, inlined, is_set, unsigned, whole
 from workbench.core.kernels.impurity import n_log_n
 from workbench.data.kernels.layout import LEVELS, Columns, Targets
@@ -42,6 +43,7 @@ TERMS = np.dtype(
 _ALL, _TAKEN, _LEFT = range(3)
 
 
+@bundled
 class Bench(NamedTuple):
     terms: Array
     logs: Array

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.bundles import bundled
 from workbench.core.jit import Array
 
 
@@ -72,6 +73,7 @@ TEST = np.dtype(
 ENTRY = np.dtype([("key", np.float64), ("branch", np.int32)], align=True)
 
 
+@bundled
 class TreeArrays(NamedTuple):
     nodes: Array
     values: Array
