@@ -30,7 +30,7 @@ _HELPER = {**_SHARED, "no_cpython_wrapper": True, "pipeline_class": HelperCompil
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call. Unless told, it would be inlined if its caller is."""
+    """Compile a function that only kernels call. It must not inherit `forceinline` from one."""
     return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 
 
