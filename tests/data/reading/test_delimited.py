@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.data.reading.views import cells, told
 from workbench.core.errors import InputError
-from workbench.data.reading import decoding, delimited
+from workbench.data.reading import decoding, delimited, records
 
 SHOPS = {"shop": ["Café", "Bœuf"], "sales": [3, 12]}
 
@@ -95,3 +97,12 @@ def test_no_row_is_lost_between_blocks(read, monkeypatch, odd):
     table = read("".join(["a,b\n", *rows[:90], odd, *rows[90:]]))
     assert len(table.frame) == 200 + bool(odd)
     assert [value for value in table.frame["b"] if value > 1] == list(range(2, 202))
+
+
+@given(st.lists(st.lists(st.text("a1 é", max_size=3), min_size=2, max_size=3), min_size=1))
+def test_a_short_block_is_cut_as_a_long_one_is(rows):
+    block, cut = memoryview("".join(f"{';'.join(row)}\n" for row in rows).encode()), []
+    for has_quotes in (False, True):
+        batch = records.regular_batch(block, ";", len(rows[0]), has_quotes=has_quotes)
+        cut.append(batch and [column.to_pylist() for column in batch.columns])
+    assert cut[0] == cut[1]

@@ -26,6 +26,7 @@ from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.records import Batch, irregular_batches, is_well_quoted, regular_batch
 
 _BLOCK = 1 << 20
+_SAMPLE_LINES = 200
 # Each column of each block has a fixed cost, so wide files get longer blocks.
 _COLUMNS_PER_BLOCK = 20
 _ROWS_WORTH_JOINING_IN_THREADS = 50_000
@@ -41,7 +42,8 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     if declared := _DELIMITER_LINE.match(text):
         delimiter = delimiter or declared[1].decode()
         text = text[declared.end() :]  # Its line end stays, so that line numbers hold.
-    sample = text[: text.find(b"\n", SAMPLE_BYTES) + 1 or None][:_BLOCK].decode(errors="ignore")
+    start = text[: min(text.find(b"\n", SAMPLE_BYTES) + 1 or _BLOCK, _BLOCK)]
+    sample = b"\n".join(start.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]).decode(errors="ignore")
     if _OTHER_NOTATION.match(sample):
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
     delimiter = delimiter or find_delimiter(sample)

@@ -8,13 +8,11 @@ from itertools import repeat
 from operator import add
 
 _CANDIDATES = "\t;|,"
-_SAMPLE_LINES = 200
 SAMPLE_BYTES = 1 << 16
 
 
 def find_delimiter(sample: str) -> str:
     """The one that splits the most lines alike. clevercsv, which is slow, settles ties."""
-    sample = _first_lines(sample)
     marks = [mark for mark in _CANDIDATES if mark in sample]
     if len(marks) == 1 and next(_widths(sample, marks[0]), 0) > 1:
         return marks[0]
@@ -33,12 +31,8 @@ def find_delimiter(sample: str) -> str:
 
 
 def usual_width(sample: str, mark: str) -> int:
-    widths = Counter(_widths(_first_lines(sample), mark))
+    widths = Counter(_widths(sample, mark))
     return max(widths, key=lambda width: (widths[width], width), default=1)
-
-
-def _first_lines(sample: str) -> str:
-    return "\n".join(sample.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
 
 
 def _agreement(sample: str, mark: str) -> int:

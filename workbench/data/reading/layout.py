@@ -102,7 +102,7 @@ def _repeated_headers(grid: Grid, body: Indices, headings: Row) -> Indices:
     if len(filled(headings)) < 2:
         return body[:0]
     for cells, heading in zip(grid.columns, headings, strict=True):
-        if heading is not None:
+        if heading is not None and len(body):
             text = cells.take(body).text
             if top_byte(text) < max(heading.encode(), default=0):
                 return body[:0]

@@ -8,15 +8,19 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
-from workbench.data.reading.bundles import tidy_columns
-from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell
+from workbench.data.reading.bundles import parted, tidy_columns
+from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell, taken, tidy
 
 _CELLS_PER_BATCH = 100_000
+_MOST_BYTES_TO_CUT = 30_000
+_ALL_BYTES = bytes(range(256))
+_AT_LINE_ENDS = pc.SplitPatternOptions("\n")
 
 # The default refuses a long note, and hides an unclosed quote behind another error.
 csv.field_size_limit(2**31 - 1)
@@ -42,6 +46,8 @@ def regular_batch(
     block: memoryview, delimiter: str, width: int, *, has_quotes: bool
 ) -> Batch | None:
     """The well-quoted `block`, if all of its lines have `width` fields or are blank."""
+    if not has_quotes and len(block) < _MOST_BYTES_TO_CUT:
+        return _short_batch(block, delimiter, width)
     names = [str(index) for index in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -66,6 +72,19 @@ def regular_batch(
         return None
     (batch,) = table.combine_chunks().to_batches()
     return Batch(tidy_columns(batch.columns), len(batch))
+
+
+def _short_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
+    """Arrow's CSV reader takes longer to start than to read so little."""
+    text = block.tobytes()
+    ends = text.translate(None, _ALL_BYTES.translate(None, f"\n{delimiter}".encode()))
+    height = len(ends) // width
+    if ends != (delimiter * (width - 1) + "\n").encode() * height:
+        return None
+    whole = one_cell(text.replace(delimiter.encode(), b"\n"), TEXT)
+    cells = pc.call_function("split_pattern", [whole], _AT_LINE_ENDS).values
+    by_column = np.arange(height * width).reshape(height, width).T.ravel()
+    return Batch(parted(tidy(taken(cells, by_column)), width), height)
 
 
 def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[Batch]:
