@@ -15,8 +15,12 @@ from workbench.data.kernels.layout import COLUMN
 from workbench.data.predictors import encode_like
 from workbench.learners import growth
 from workbench.learners.kernels import layout
+from workbench.learners.kernels.pruning import estimate_each
+from workbench.learners.pruning import deviations_for
+from workbench.trees.kernels.layout import NODE
 from workbench.trees.members import Batch
 from workbench.trees.routing import answers_for
+from workbench.trees.tree import read_only
 
 
 @pytest.mark.parametrize("classes", [0, 2, 5])
@@ -49,9 +53,9 @@ def few_valued(rows, sizes):
     return frame.astype("category").assign(y=pd.Categorical(y), w=1.0)
 
 
-def assert_is_plain_c45(frame, names):
-    model = wb.C45(prune="none").fit(frame, "y", predictors=names)
-    ours, plain = nodes_of(model.to_dict()), nodes_of(plain_c45(frame, names, prune=False))
+def assert_is_plain_c45(frame, names, prune=False):
+    model = wb.C45(prune="pessimistic" if prune else "none").fit(frame, "y", predictors=names)
+    ours, plain = nodes_of(model.to_dict()), nodes_of(plain_c45(frame, names, prune=prune))
     assert len(ours) > 2
     assert [node.get("attribute") for node in ours] == [node.get("attribute") for node in plain]
     assert np.allclose([node["counts"] for node in ours], [node["counts"] for node in plain])
@@ -60,6 +64,26 @@ def assert_is_plain_c45(frame, names):
 def test_columns_that_are_counted_together_keep_their_own_counts():
     frame = few_valued(900, [2, 2, 3, 2, 9, 4, 2])
     assert_is_plain_c45(frame, list(frame.columns[:-2]))
+
+
+@pytest.mark.parametrize("rows", [500, 700, 900])
+@pytest.mark.parametrize("names", [["x0", "x2", "x4", "x6"], ["x0", "x1", "x2", "x3"]])
+def test_giving_up_lost_trials_of_raising_changes_no_tree(rows, names):
+    frame = few_valued(rows, [4, 3, 3, 2, 5, 2, 3])
+    assert_is_plain_c45(frame[[*names, "y", "w"]], names, prune=True)
+
+
+@pytest.mark.parametrize("confidence", [0.0001, 0.01, 0.25, 0.5])
+def test_more_rows_never_lower_a_leafs_estimated_errors(confidence):
+    lots, count = np.random.default_rng(0), 50_000
+    weights, added = 10 ** lots.uniform(-2, 4, (2, count)) * [[1], [0.001]]
+    errors = weights * lots.random(count) ** 3 * (lots.random(count) < 0.9)
+    estimates = errors, errors + added * lots.choice([0, 0.5, 1], count)
+    for weight, own in zip((weights, weights + added), estimates, strict=True):
+        nodes = np.zeros(count, NODE)
+        nodes["weight"] = weight
+        estimate_each(read_only(nodes), own, confidence, deviations_for(confidence))
+    assert np.all(estimates[1] >= estimates[0] - 1e-9)
 
 
 def test_c45_cuts_a_large_node_only_between_values_that_are_apart():

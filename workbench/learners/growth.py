@@ -224,8 +224,9 @@ class Grower:
         if self.shelf is None:
             return Buffers(needs, facts, n_rows, room, template)
         with suppress(IndexError):
-            if (used := self.shelf.pop()).suit(needs, facts, n_rows, template) and room == 1:
-                return used
+            while True:
+                if (used := self.shelf.pop()).suit(needs, facts, n_rows, template) and room == 1:
+                    return used
         return Buffers(needs, facts, n_rows + n_rows // 8, room, template)
 
 

@@ -8,7 +8,7 @@ error of the class indicators, which is why the two share a formula.
 
 import math
 
-from workbench.core.jit import Array, Kernel, inlined, unsigned
+from workbench.core.jit import Array, Kernel, inlined, unsigned, whole
 
 Sums = Array | tuple[float, ...]
 
@@ -26,11 +26,10 @@ def greater(first: float, second: float) -> float:
 @inlined
 def n_log_n(amount: float, known: Array) -> float:
     """`amount * log2(amount)`, looked up in `known` when it is a small whole number."""
-    if amount <= 0.0:
-        return 0.0
-    if amount < len(known) and int(amount) == amount:
-        return float(known[unsigned(int(amount))])
-    return amount * math.log2(amount)
+    place = unsigned(int(amount))
+    if place < unsigned(len(known)) and whole(place) == amount:
+        return float(known[place])
+    return amount * math.log2(amount) if amount > 0.0 else 0.0
 
 
 @inlined

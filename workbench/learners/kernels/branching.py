@@ -59,17 +59,28 @@ def _branch_of(code: int, cut: int, table: Array, gap_code: int, gaps: int) -> i
 
 
 @inlined
+def _deal(rows: Array, spare: Array, codes: Array, reading: tuple[int, Array, int, int]) -> int:
+    """The first branch's rows stay, and the others go to `spare`. Returns how many go."""
+    cut, table, gap_code, gaps = reading
+    n_high = 0
+    for place in range(len(rows)):
+        row = rows[place]
+        rows[unsigned(place - n_high)] = spare[unsigned(n_high)] = row
+        n_high += _branch_of(codes[row], cut, table, gap_code, gaps)
+    return n_high
+
+
+@helper
 def _sort_in_two(
     work: Work, rows: Array, codes: Array, reading: tuple[int, Array, int, int]
 ) -> None:
     """As `_sort_by_branch`, for whole rows whose codes tell one of two branches."""
-    n_low, n_high = 0, 0
     cut, table, gap_code, gaps = reading
-    for place in range(len(rows)):
-        row = rows[place]
-        rows[unsigned(n_low)] = work.spare_ids[unsigned(n_high)] = row
-        is_high = _branch_of(codes[row], cut, table, gap_code, gaps)
-        n_low, n_high = n_low + 1 - is_high, n_high + is_high
+    if cut == _BY_TABLE:  # Each is compiled into a loop of its own.
+        n_high = _deal(rows, work.spare_ids, codes, (whole(_BY_TABLE), table, gap_code, gaps))
+    else:
+        n_high = _deal(rows, work.spare_ids, codes, (max(cut, -1), table, gap_code, gaps))
+    n_low = len(rows) - n_high
     for place in range(n_high):
         rows[unsigned(n_low + place)] = work.spare_ids[place]
     work.offsets[0], work.offsets[1] = n_low, len(rows)

@@ -34,6 +34,7 @@ from workbench.learners.kernels.tasks import (
     add_threshold_test,
     current_rows,
     current_task,
+    list_unspent,
 )
 from workbench.learners.kernels.thresholds import code_above, midpoint
 from workbench.trees.kernels.layout import BLEND, EACH_LEVEL, Stop, TreeArrays
@@ -69,11 +70,12 @@ def _rate_levels(search: Search, n_levels: int, candidate: Record, min_leaf: flo
 def _merge_close_values(search: Search, values: Array, candidate: Record, last_codes: Array) -> int:
     """Recode the sorted keys by runs of values too close to cut, and count the allowed cuts."""
     state, keys, reach = search.state[0], search.keys[0], unsigned(candidate.reach)
-    run, n_cuts, low_weight, previous = 0, 0, 0.0, state.lowest
+    run, n_cuts, low_weight, previous, suspects = 0, 0, 0.0, state.lowest, candidate.suspects
     for index in range(state.n_known):
         code, place = code_of(keys[index]), place_of(keys[index])
         is_apart = code > previous
-        if unsigned(code - previous - 1) < reach:  # Else spares a trip to memory.
+        # Values lie far away in memory, so only a suspect's is fetched.
+        if unsigned(code - previous - 1) < reach * unsigned(suspects >> (code & 63) & 1):
             is_apart = values[unsigned(previous)] + candidate.tolerance < values[unsigned(code)]
         n_cuts += is_apart & is_allowed(state, 0.0, low_weight)
         run += is_apart
@@ -173,22 +175,26 @@ def grow_c45(
         node, rows = tree.nodes[task.node], work.ids[task.start : task.end]
         are_whole = work.rules[0].unweighted and node.rows == len(rows)
         is_heavy_enough = node.weight >= 2 * min_leaf - SLACK
-        for column in range(len(columns.facts)):
-            candidate = work.candidates[column]
+        for candidate in work.candidates:
             candidate.gain = NO_SPLIT
-            if is_heavy_enough and not is_set(work.cancel_flag):
-                codes, size = columns.codes[column], columns.facts[column].size
-                if columns.facts[column].kind == LEVELS:
-                    count_ahead(search, columns, work.column_order, column, rows)
-                    n_levels = tally_levels(search, levels, codes, size, rows)
-                    _rate_levels(search, n_levels, candidate, min_leaf)
-                else:
-                    _rate_numbers(columns, work, search, column, n_classes, are_whole)
+        listed = work.column_order[: list_unspent(work, whole(node.depth))]
+        for place in range(len(listed) if is_heavy_enough else 0):
+            if is_set(work.cancel_flag):
+                break
+            column = whole(listed[place])
+            codes, size = columns.codes[column], columns.facts[column].size
+            if columns.facts[column].kind == LEVELS:
+                count_ahead(search, columns, listed, place, rows)
+                n_levels = tally_levels(search, levels, codes, size, rows)
+                _rate_levels(search, n_levels, work.candidates[column], min_leaf)
+            else:
+                _rate_numbers(columns, work, search, column, n_classes, are_whole)
         column = _choose(work.candidates)
         if not is_heavy_enough:
             node.stop = Stop.TOO_FEW_ROWS.value
         elif column >= 0 and columns.facts[column].kind == LEVELS:
             split_on_levels(columns, tree, work, search, levels, column)
+            work.candidates[column].spent_from = node.depth + 1
         elif column >= 0:
             cut, values = work.candidates[column].cut, columns.values[column]
             low, high = values[cut], values[code_above(columns, column, rows, cut)]

@@ -84,6 +84,8 @@ CANDIDATE = np.dtype(
         ("flipped", np.bool_),
         ("tolerance", np.float64),  # Values no further apart than this are not separated.
         ("reach", np.int64),  # Values more codes apart than this are beyond the tolerance.
+        ("suspects", np.int64),  # A bit, modulo 64, for each code too close to the one before.
+        ("spent_from", np.int64),  # The depth from which all rows share one level of it, or 0.
         ("n_close", np.int64),  # At most this many rows are too close to the one before.
         ("many_levels", np.bool_),
     ],

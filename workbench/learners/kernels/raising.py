@@ -3,8 +3,11 @@
 The rows are poured down the grown tree again, which builds a copy of it. On the way back up,
 each split is compared with a leaf, and with a trial copy of its heaviest child fed all its rows.
 Where there are no gaps to share out anew, that child's own rows would land where they already
-are, so the trial pours only the others and adds them to its counts.
+are, so the trial pours only the others and adds them to its counts. More rows never lower a leaf's
+estimate, so a trial is given up as soon as its leaves so far have lost it.
 """
+
+import math
 
 from workbench.core.jit import Kernel, Record, helper, inlined, whole
 from workbench.data.kernels.layout import Columns, Targets
@@ -96,6 +99,7 @@ def prune_with_raising(
     columns: Columns, targets: Targets, tree: TreeArrays, work: Work, search: Search, levels: Levels
 ) -> None:
     cursor, estimates, only_others = work.cursor[0], work.estimates, True
+    leeway, n_before_trial = 0.0, 0
     for column in columns.facts:
         only_others &= not column.has_gaps
     while can_continue(tree, work):
@@ -110,6 +114,11 @@ def prune_with_raising(
                 _repeat_split(columns, tree, work, search, levels)
                 continue
             _finish_leaf(tree, work, task, only_others and task.on_trial)
+            leeway -= estimates[task.node]
+            if task.on_trial and leeway < -SLACK:
+                cursor.n_tasks = n_before_trial
+                estimates[current_task(work).trial] = math.inf
+                continue
         elif task.phase == _CHILDREN_DONE:
             estimates[task.node], task.heaviest = 0.0, node.first_child
             for child in range(node.first_child, node.first_child + node.n_children):
@@ -117,7 +126,8 @@ def prune_with_raising(
                 if tree.nodes[child].weight >= tree.nodes[task.heaviest].weight - SLACK:
                     task.heaviest = child
             if not task.on_trial:
-                task.phase = _TRIAL_DONE
+                task.phase, n_before_trial = _TRIAL_DONE, cursor.n_tasks
+                leeway = estimates[task.node] + _MARGIN - only_others * estimates[task.heaviest]
                 _start_trial(tree, work, only_others)
                 continue
         else:

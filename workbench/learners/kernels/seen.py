@@ -36,13 +36,15 @@ def note_closeness(
             # Scaled down for a column of tiny numbers, which could otherwise never be cut.
             thousandth = values[seen[count - 1]] / 1000 - values[seen[0]] / 1000
             candidate.tolerance = min(_SAME_VALUE, thousandth)
-        n_apart, reach, first, tolerance = 0, 0, 0, candidate.tolerance
+        n_apart, reach, first, suspects, tolerance = 0, 0, 0, 0, candidate.tolerance
         for index in range(1, count):
             while values[seen[unsigned(first)]] + tolerance < values[seen[index]]:
                 first += 1
             n_apart += first == index
+            suspects |= whole(first < index) << (whole(seen[index]) & 63)
             reach = max(reach, whole(seen[index]) - whole(seen[unsigned(first)]))
         candidate.reach, candidate.n_close = reach, len(rows) - 1 - n_apart
+        candidate.suspects = suspects
 
 
 @Kernel

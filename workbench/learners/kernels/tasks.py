@@ -33,6 +33,21 @@ def current_rows(work: Work) -> Array:
 
 
 @helper
+def list_unspent(work: Work, depth: int) -> int:
+    """In `column_order`, the columns whose levels no node above has parted. Returns how many.
+
+    Nodes come depth first, so what a node this deep or deeper has spent is no ancestor's doing.
+    """
+    count = 0
+    for column in range(len(work.candidates)):
+        candidate = work.candidates[column]
+        candidate.spent_from *= candidate.spent_from <= depth
+        work.column_order[unsigned(count)] = column
+        count += candidate.spent_from == 0
+    return count
+
+
+@helper
 def add_test(tree: TreeArrays, cursor: Record, node: Record, column: int, kind: int) -> None:
     if node.n_tests == 0:
         node.first_test = cursor.n_tests
