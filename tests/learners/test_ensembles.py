@@ -1,4 +1,5 @@
 import json
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,6 +15,8 @@ from tests.learners.test_reference import accuracy_sets, read
 from tests.shared import needs_shared
 from tests.tables import PREDICTORS, fit, nodes_of, random_frame
 from workbench.learners.catalogue import learner_of
+from workbench.learners.ensembles import boosted_trees
+from workbench.learners.kernels.boosted import grow_boosted
 
 METHODS = [
     wb.RandomForest(n_trees=9),
@@ -58,10 +61,44 @@ def test_it_learns_and_is_the_same_on_any_number_of_threads(learner, classes, mo
 
 def test_shared_histograms_give_the_same_trees(monkeypatch):
     frame, said = as_frame(*make_classification(30_000, random_state=0)), []
-    for threads in "12":
+    for threads in ("1", "2", "12"):
         monkeypatch.setenv("TREE_WORKBENCH_THREADS", threads)
         said.append(wb.GradientBoosting(n_trees=3).fit(frame).predict_proba(frame))
-    assert np.array_equal(*said)
+    assert all(np.array_equal(said[0], each) for each in said[1:])
+
+
+def test_an_interrupted_boosting_leaves_no_thread_waiting(monkeypatch):
+    def interrupted(bins, tree, bed, hand):
+        if not hand:
+            raise KeyboardInterrupt
+        grow_boosted(bins, tree, bed, hand)
+
+    monkeypatch.setenv("TREE_WORKBENCH_THREADS", "2")
+    monkeypatch.setattr(boosted_trees, "grow_boosted", interrupted)
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        wb.GradientBoosting().fit(as_frame(*make_classification(2_000, random_state=0)))
+    assert threading.active_count() <= before
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_boosted_stump_is_the_best_of_all_cuts_and_sides_for_gaps(seed):
+    lots = np.random.default_rng(seed)
+    x = pd.DataFrame({f"x{size}": lots.integers(size, size=300) for size in (2, 4, 5, 6, 7, 90)})
+    x = x.mask(lots.random(x.shape) < 0.2)
+    swaying = x.iloc[:, seed % 6].fillna(lots.integers(2) * 99).to_numpy()
+    y = 3 * (swaying > lots.choice(np.unique(swaying)[:-1])) + lots.normal(size=300)
+    sides = [
+        (x[name] <= cut) | (x[name].isna() & gaps)
+        for name in x
+        for cut in np.unique(x[name].dropna())[:-1]
+        for gaps in (True, False)
+    ]
+    pull = y - y.mean()
+    best = max(sides, key=lambda low: sum(pull[s].sum() ** 2 / (s.sum() + 1) for s in (low, ~low)))
+    steps = [pull[side].sum() / (side.sum() + 1) for side in (best, ~best)]
+    stump = wb.GradientBoosting(n_trees=1, max_leaves=2, min_leaf=1, row_share=1, learning_rate=1)
+    assert np.allclose(stump.fit(x.assign(y=y)).predict(x), y.mean() + np.where(best, *steps))
 
 
 @each_method

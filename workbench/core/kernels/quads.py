@@ -100,10 +100,29 @@ greatest_of = Lanes.instruction(_greatest_of, numba.float64)
 
 def _sum_of(lanes: Lanes, quad: Any) -> Any:
     build, place = lanes.build, ir.IntType(32)
-    pairs = build.fadd(
-        quad, build.shuffle_vector(quad, quad, ir.VectorType(place, QUAD)([2, 3, 0, 1]))
-    )
+    pairs = build.fadd(quad, _shuffled(lanes, quad, quad, 2, 3, 0, 1))
     return build.fadd(*(build.extract_element(pairs, place(lane)) for lane in range(2)))
 
 
 sum_of = Lanes.instruction(_sum_of, numba.float64)
+
+
+def _shuffled(lanes: Lanes, first: Any, second: Any, *places: int) -> Any:
+    return lanes.build.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), QUAD)([*places]))
+
+
+@_giving_quad
+def running_sums(lanes: Lanes, pairs: Any, place: Any, member: Any) -> Any:
+    """Of the first (0) or second (1) members of the four pairs from that place."""
+    low, high = (lanes.load(pairs, lanes.build.add(place, place.type(x)), QUAD) for x in (0, QUAD))
+    members = (_shuffled(lanes, low, high, *range(start, 2 * QUAD, 2)) for start in (1, 0))
+    sums = lanes.build.select(lanes.build.trunc(member, ir.IntType(1)), *members)
+    for places in ((4, 0, 4, 2), (4, 4, 1, 1)):
+        sums = lanes.build.fadd(sums, _shuffled(lanes, sums, sums.type(None), *places))
+    return sums
+
+
+@_giving_quad
+def last_of(lanes: Lanes, quad: Any) -> Any:
+    """In all four places."""
+    return _shuffled(lanes, quad, quad, 3, 3, 3, 3)

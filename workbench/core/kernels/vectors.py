@@ -77,14 +77,16 @@ def _numbers(values: list[int], bits: int = 32) -> Any:
 
 def _adder(count: int) -> Any:
     def add(lanes: Lanes, target: Any, to: Any, source: Any, of: Any) -> None:
-        total = lanes.build.fadd(lanes.load(target, to, count), lanes.load(source, of, count))
-        lanes.store(total, target, to)
+        added = lanes.load(source, of, count)
+        is_tuple = isinstance(to.type, ir.Aggregate)
+        for place in cgutils.unpack_tuple(lanes.build, to) if is_tuple else [to]:
+            lanes.store(lanes.build.fadd(lanes.load(target, place, count), added), target, place)
 
     return Lanes.instruction(add)
 
 
 add_two, add_four = _adder(2), _adder(4)
-"""(target, place, source, place), of float64 arrays."""
+"""(target, a place or a tuple of them, source, place), of float64 arrays."""
 
 
 @Lanes.instruction

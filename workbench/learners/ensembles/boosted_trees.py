@@ -5,16 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.core.jit import Array
+from workbench.core.kernels.quads import QUAD
 from workbench.core.parallel import Crew, map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import LEVELS, Columns
 from workbench.learners.binning import bin_limits
-from workbench.learners.kernels.boosted import STATE, Bed, grow_boosted, sow
-from workbench.learners.kernels.histograms import BUD, MOST_BINS, Bins, fill_part
+from workbench.learners.kernels.boosted import grow_boosted
+from workbench.learners.kernels.histograms import BUD, MOST_BINS, SHEET, Bins
+from workbench.learners.kernels.weighing import DISMISSED, FLAG_ROOM, IDLE, STATE, Bed
 from workbench.trees.kernels.layout import ENTRY, NODE, TEST, TreeArrays
 
 _CELLS_WORTH_SHARING = 150_000
+_MOST_HANDS, _COLUMNS_A_HAND = 8, 4
 
 
 def binned(columns: Columns, fitted: Rows, rows: Rows, progress: Progress) -> Bins:
@@ -43,15 +46,15 @@ def binned(columns: Columns, fitted: Rows, rows: Rows, progress: Progress) -> Bi
         by_column[column] = bin_of_code.astype(np.uint8).take(columns.codes[column].take(places))
 
     map_in_threads(bin_one, range(len(facts)), worthwhile=by_column.size > _CELLS_WORTH_SHARING)
-    return Bins(np.ascontiguousarray(by_column.T), keys, sizes, facts["kind"] == LEVELS)
+    return Bins(np.ascontiguousarray(by_column.T), by_column, keys, sizes, facts["kind"] == LEVELS)
 
 
 class Nursery:
-    """Its buffers serve tree after tree. Large histograms are shared among threads by column."""
+    """Its buffers serve tree after tree."""
 
     def __init__(self, bins: Bins, max_leaves: int, max_depth: int, min_leaf: int) -> None:
         n_rows, n_columns = bins.codes.shape
-        stride = int(bins.sizes.max()) + 1
+        stride = (int(bins.sizes.max()) + QUAD) & -QUAD
         max_leaves = max(min(max_leaves, n_rows), 2)
         n_nodes = 2 * max_leaves
         state = np.zeros(1, STATE)
@@ -66,39 +69,36 @@ class Nursery:
             np.zeros(max_leaves * (stride + 1), ENTRY),
         )
         self.bed = Bed(
-            state,
-            np.zeros(n_nodes, BUD),
-            np.empty((max_leaves, n_columns, stride, 2)),
-            np.empty(n_rows, np.uint32),
-            np.empty(n_rows + 1, np.uint32),
-            np.empty(MOST_BINS + 1, np.uint32),
-            np.empty(MOST_BINS + 1, np.uint8),
+            state=state,
+            pairs=self.pairs,
+            columns=np.arange(n_columns, dtype=np.uint32),
+            buds=np.zeros(n_nodes, BUD),
+            histograms=np.empty((max_leaves, n_columns, stride, 2)),
+            tops=np.empty((n_columns, 2)),
+            ids=np.empty(n_rows, np.uint32),
+            spare=np.empty(n_rows + 1, np.uint32),
+            sides=np.empty(MOST_BINS + 1, np.uint8),
+            flags=np.empty((_MOST_HANDS, FLAG_ROOM), np.int64),
+            orders=np.empty((_MOST_HANDS, MOST_BINS + 1), np.uint32),
+            sheets=np.zeros((_MOST_HANDS, *SHEET)),
         )
 
     def grow(
         self, columns: Rows, n_eligible: int, share: float, seed: int, crew: Crew | None
     ) -> None:
         """From `pairs` into `tree`, with Newton's step in each leaf."""
-        bed = self.bed
-        state = self.bed.state[0]
-        pairs = self.pairs
-        parts = np.array_split(columns, min(crew.size, len(columns))) if crew else [columns]
-        shared_from = _CELLS_WORTH_SHARING // len(columns) if len(parts) > 1 else len(pairs) + 1
-        state["lots"], state["shared_from"] = seed, shared_from
-        sow(self.tree, bed, n_eligible, float(share))
-        while True:
-            start, end, _, _, slot = bed.buds[state["waiting"]].item()[:5]
-            rows, sums = bed.ids[start:end], bed.histograms[slot]
-            work = [
-                (self._bins.codes, pairs, rows, part, sums)
-                for part in (parts if len(rows) >= shared_from else [columns])
-            ]
+        n_hands = max(min(crew.size, len(columns) // _COLUMNS_A_HAND), 1) if crew else 1
+        bed = self.bed._replace(columns=columns, flags=self.bed.flags[:n_hands])
+        state, bed.flags[:] = bed.state[0], IDLE
+        state["lots"], state["n_eligible"], state["share"] = seed, n_eligible, share
+        calls = [(self._bins, self.tree, bed, hand) for hand in range(len(bed.flags))]
+        try:
             if crew:
-                crew.run(fill_part, work)
+                crew.run(grow_boosted, calls)
             else:
-                fill_part(*work[0])
-            if grow_boosted(self._bins, pairs, columns, self.tree, bed):
-                return
+                grow_boosted(*calls[0])
+        finally:
+            bed.flags[:] = DISMISSED  # Else Ctrl+C could leave the hands waiting for ever.
 
     def leaves(self) -> list[tuple[int, Array]]:
         """Each with its sampled rows."""

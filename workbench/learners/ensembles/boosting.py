@@ -117,13 +117,14 @@ class _Descent(Assembly):
         # A round of many trees may be cancelled halfway, so it works on a copy.
         scores = self._scores.copy() if slots[1:] else self._scores
         write_pairs = loss.gradients(scores)
+        is_large = len(scores[0]) * n_taken >= _CELLS_WORTH_THREADS
 
         def grow(slot: int) -> Member:
             progress.check()
             nursery = self._idle.get()
             columns, seed = draws[slot]
             write_pairs(slot, nursery.pairs)
-            helpers = None if slots[1:] else crew
+            helpers = crew if is_large and not slots[1:] else None
             nursery.grow(
                 columns.astype(np.uint32), loss.n_fitted, learner.row_share, int(seed), helpers
             )
@@ -134,8 +135,7 @@ class _Descent(Assembly):
             self._idle.put(nursery)
             return Member(tree)
 
-        is_worth_sharing = slots[1:] and len(scores[0]) * n_taken >= _CELLS_WORTH_THREADS
-        members = crew.map(grow, slots) if is_worth_sharing else list(map(grow, slots))
+        members = crew.map(grow, slots) if is_large and slots[1:] else list(map(grow, slots))
         self._scores = scores
         self.n_rounds += 1
         self.members += members
@@ -176,7 +176,7 @@ class GradientBoosting(Ensemble):
         nurseries = (histograms + 24 * dataset.n_rows) * (
             min(free_threads(), n_classes) if n_classes > 2 else 1
         )
-        return nurseries + dataset.n_rows * (n_columns + 24 + 32 * n_classes)
+        return nurseries + dataset.n_rows * (2 * n_columns + 24 + 32 * n_classes)
 
     def assemble(self, training: Training) -> Assembly:
         return _Descent(training, self)

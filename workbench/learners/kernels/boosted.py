@@ -1,61 +1,34 @@
 """One tree of gradient boosting: the leaf that gains most is always split next."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.bundles import bundled
-from workbench.core.jit import Array, Kernel, Record, helper, inlined, unsigned, whole
+from workbench.core.jit import Array, Kernel, helper, inlined, unsigned, whole
 from workbench.core.kernels.lots import draw
-from workbench.learners.kernels.histograms import (
-    RIDGE,
-    Bins,
-    fill_histogram,
-    find_split,
-    order_bins,
-)
+from workbench.learners.kernels.histograms import RIDGE, Bins, order_bins
 from workbench.learners.kernels.tasks import add_entry, add_test, add_threshold_test
+from workbench.learners.kernels.weighing import (
+    Bed,
+    can_split,
+    dismiss_hands,
+    lend_a_hand,
+    weigh_waiting,
+)
 from workbench.trees.kernels.layout import GROUPS, Stop, TreeArrays
 
-STATE = np.dtype(
-    [
-        ("max_leaves", np.int64),
-        ("max_depth", np.int64),
-        ("min_leaf", np.float64),
-        ("shared_from", np.int64),  # Python fills a histogram of this many rows, on threads.
-        ("lots", np.uint64),
-        ("n_nodes", np.int64),
-        ("n_tests", np.int64),
-        ("n_entries", np.int64),
-        ("waiting", np.int64),  # The node whose histogram is being filled.
-    ],
-    align=True,
-)
 _UNLISTED = 2
 
 
-@bundled
-class Bed(NamedTuple):
-    """Room for growing one tree."""
-
-    state: Array
-    buds: Array
-    histograms: Array
-    """(slot, column, bin, 2)."""
-    ids: Array
-    """uint32: the rows that were sampled, then the others. Each node has a run of both."""
-    spare: Array
-    order: Array
-    sides: Array
-
-
-@Kernel
-def sow(tree: TreeArrays, bed: Bed, n_eligible: int, share: float) -> None:
-    """Sample from the first `n_eligible` rows, and leave the root waiting for its histogram."""
+@inlined
+def _sow(tree: TreeArrays, bed: Bed) -> None:
+    """Sample the rows, and leave the root waiting for its histogram."""
     state, ids, spare, count, n_others = bed.state[0], bed.ids, bed.spare, 0, 0
+    gradient, curvature = 0.0, 0.0
     for row in range(len(ids)):
-        is_taken = (row < n_eligible) & ((draw(state) < share) | (row == 0))
+        is_taken = (row < state.n_eligible) & ((draw(state) < state.share) | (row == 0))
+        gradient += bed.pairs[row, 0] * is_taken
+        curvature += bed.pairs[row, 1] * is_taken
         ids[unsigned(count)] = spare[unsigned(n_others)] = row
         count += is_taken
         n_others += not is_taken
@@ -64,7 +37,7 @@ def sow(tree: TreeArrays, bed: Bed, n_eligible: int, share: float) -> None:
     root = bed.buds[0]
     root.start, root.end, root.others_start, root.others_end = 0, count, count, len(ids)
     root.slot = state.waiting = state.n_tests = state.n_entries = 0
-    state.n_nodes = 1
+    state.n_nodes, root.gradient, root.curvature = 1, gradient, curvature
     _open(tree, bed, whole(0), whole(-1))
 
 
@@ -79,13 +52,12 @@ def _open(tree: TreeArrays, bed: Bed, index: int, parent: int) -> None:
 
 @helper
 def _partition(bins: Bins, bed: Bed, column: int, start: int, end: int) -> int:
-    ids, spare, low, high = bed.ids, bed.spare, start, 0
+    ids, spare, codes, high = bed.ids, bed.spare, bins.by_column[column], 0
     for place in range(start, end):
         row = ids[unsigned(place)]
-        side = bed.sides[bins.codes[row, unsigned(column)]]
-        ids[unsigned(low)] = spare[unsigned(high)] = row
-        low += 1 - side
-        high += side
+        ids[unsigned(place - high)] = spare[unsigned(high)] = row
+        high += bed.sides[codes[row]]
+    low = end - high
     for place in range(high):
         ids[unsigned(low + place)] = spare[place]
     return low
@@ -96,11 +68,12 @@ def _write_test(bins: Bins, tree: TreeArrays, bed: Bed, index: int) -> None:
     """And each bin's branch, in `sides`."""
     bud, node, state, sides = bed.buds[index], tree.nodes[index], bed.state[0], bed.sides
     column, size = bud.column, bins.sizes[bud.column]
-    count = order_bins(bins, column, bed.histograms[bud.slot, column], bed.order)
+    order = bed.orders[0]
+    count = order_bins(bins, column, bed.histograms[bud.slot, column], order)
     for code in range(size + 1):
         sides[code] = _UNLISTED
     for place in range(count):
-        sides[bed.order[place]] = place > bud.cut
+        sides[order[place]] = place > bud.cut
     if bins.has_levels[column]:
         add_test(tree, state, node, column, whole(GROUPS))
     else:
@@ -136,58 +109,27 @@ def _split(bins: Bins, tree: TreeArrays, bed: Bed, index: int) -> None:
     bed.buds[state.waiting].slot, bud.gain = state.n_nodes // 2, 0.0
 
 
-@inlined
-def _can_split(tree: TreeArrays, state: Record, index: int) -> bool:
-    node = tree.nodes[index]
-    return bool(node.depth < state.max_depth and node.rows >= 2 * state.min_leaf)
-
-
-@inlined
-def _weigh_waiting(bins: Bins, columns: Array, tree: TreeArrays, bed: Bed) -> None:
-    state = bed.state[0]
-    bud, sibling = bed.buds[state.waiting], state.waiting + 2 * (state.waiting & 1) - 1
-    own = bed.histograms[bud.slot]
-    if state.waiting == 0:
-        bud.gradient = bud.curvature = 0.0
-        for cell in own[columns[0]]:
-            bud.gradient += cell[0]
-            bud.curvature += cell[1]
-    else:
-        other = bed.histograms[bed.buds[sibling].slot]
-        for column in columns:
-            for code in range(bins.sizes[column] + 1):
-                other[column, code, 0] -= own[column, code, 0]
-                other[column, code, 1] -= own[column, code, 1]
-    for index in (state.waiting, sibling):
-        if index >= 0 and _can_split(tree, state, index):
-            sums = bed.histograms[bed.buds[index].slot]
-            find_split(bins, columns, sums, bed.order, bed.buds[index], state.min_leaf)
-
-
 @Kernel
-def grow_boosted(bins: Bins, pairs: Array, columns: Array, tree: TreeArrays, bed: Bed) -> bool:
-    """Goes on from a filled histogram. False if it has stopped for Python to fill a large one."""
+def grow_boosted(bins: Bins, tree: TreeArrays, bed: Bed, hand: int) -> None:
+    """Hand 0 grows the tree. Any others, each on its own thread, help until it is grown."""
+    if hand:
+        lend_a_hand(bins, tree, bed, hand)
+        return
     state = bed.state[0]
-    _weigh_waiting(bins, columns, tree, bed)
-    while True:
+    _sow(tree, bed)
+    while state.n_nodes // 2 + 1 < state.max_leaves:
+        last = state.n_nodes - 1
+        if can_split(tree, state, last) or can_split(tree, state, last - 1):
+            weigh_waiting(bins, tree, bed)
         best = 0
         for index in range(state.n_nodes):
             best = index if bed.buds[index].gain > bed.buds[best].gain else best
         if bed.buds[best].gain <= 0.0:
             break
         _split(bins, tree, bed, best)
-        if state.n_nodes // 2 + 1 >= state.max_leaves:
-            break
-        if _can_split(tree, state, state.n_nodes - 1) or _can_split(tree, state, state.n_nodes - 2):
-            bud = bed.buds[state.waiting]
-            if bud.end - bud.start >= state.shared_from:
-                return False
-            rows = bed.ids[bud.start : bud.end]
-            fill_histogram(bins.codes, pairs, rows, columns, bed.histograms[bud.slot])
-            _weigh_waiting(bins, columns, tree, bed)
+    dismiss_hands(bed)
     for index in range(state.n_nodes):
         tree.values[index, 0] = -bed.buds[index].gradient / (bed.buds[index].curvature + RIDGE)
-    return True
 
 
 @Kernel
