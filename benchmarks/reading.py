@@ -19,6 +19,7 @@ CASES = [
     ("csv", "small integers", 100_000, 20),
     ("csv", "labels", 100_000, 20),
     ("csv", "mixed", 100_000, 20),
+    ("csv", "mixed, from Excel", 100_000, 20),
     ("csv", "decimals", 200, 1000),
     ("csv", "mixed", 5000, 1000),
     ("csv", "mixed", 1_000_000, 20),
@@ -41,13 +42,14 @@ def make_frame(content: str, rows: int, columns: int) -> pd.DataFrame:
         "gaps": lambda: np.where(rng.random(rows) < 0.1, np.nan, rng.gamma(2, 50, rows).round(2)),
         "dates": lambda: np.datetime64("2020-01-01") + rng.integers(0, 1500, rows),
     }
-    chosen = list(makers.values()) if content == "mixed" else [makers[content]]
+    chosen = list(makers.values()) if "mixed" in content else [makers[content]]
     return pd.DataFrame({f"column {i}": chosen[i % len(chosen)]() for i in range(columns)})
 
 
 def compare(job: str, path: Path, frame: pd.DataFrame) -> None:
     suffix = path.suffix[1:]
-    (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False)
+    manner = {"encoding": "utf-8-sig", "lineterminator": "\r\n"} if "Excel" in job else {}
+    (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False, **manner)
     ours = measure(lambda: f"{len(read_table(path).frame):,}")
     has_peer = suffix == "csv" or find_spec("openpyxl")
     theirs = measure(lambda: f"{len(PEERS[suffix](path)):,}") if has_peer else None

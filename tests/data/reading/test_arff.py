@@ -1,8 +1,12 @@
 import pandas as pd
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.data.reading.views import cells, told
 from workbench.core.errors import InputError
+from workbench.data.reading import arff
+from workbench.data.reading.arff_syntax import parse_row, plain_columns, without_comment
 
 HEADER = """% Baskets
 @RELATION baskets
@@ -72,3 +76,28 @@ def test_faults_name_their_line(read, text, cause):
 def test_markers_leave_declared_numbers_a_plain_column(read):
     table = read("@relation r\n@attribute x numeric\n@data\n1\n-9\n", "t.arff", missing=["-9"])
     pd.testing.assert_frame_equal(table.frame, pd.DataFrame({"x": [1, float("nan")]}))
+
+
+WORDS = st.text("ab1. ?'é\xa0\u200b\u2028\t\x1c%{\\", max_size=3) | st.sampled_from(
+    ["a", "a b", "?", " 1 "]
+)
+VALUES = st.sampled_from(["a", "?", "'a b'"]) | WORDS | WORDS.map("'{}'".format)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.tuples(VALUES, VALUES).map(",".join), min_size=1, max_size=2))
+@example(["'a b', ?", "é ,1"])
+def test_the_quick_way_reads_rows_as_the_careful_one_does(lines):
+    if columns := plain_columns("".join(f"{line}\n" for line in lines).encode(), 2):
+        careful = [parse_row(without_comment(line), [None, None])[0] for line in lines]
+        assert [list(row) for row in zip(*(x.to_pylist() for x in columns), strict=True)] == careful
+    else:
+        assert lines != ["'a b', ?", "é ,1"]
+
+
+def test_lines_are_counted_across_quick_and_careful_blocks(read, monkeypatch):
+    monkeypatch.setattr(arff, "_BLOCK", 20)
+    rows = "1,yes\n" * 9 + "% aside\n\n{0 2}\n" + "3,'São Paulo'\n" * 9
+    assert cells(read(HEADER + rows, "a.arff"))["item count"] == [1] * 9 + [2] + [3] * 9
+    with pytest.raises(InputError, match=r"Line 27: .Rio. in"):
+        read(HEADER + rows + "4,Rio\n" + rows, "a.arff")

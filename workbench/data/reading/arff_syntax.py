@@ -3,9 +3,13 @@
 import re
 from dataclasses import dataclass
 
+import pyarrow.compute as pc
+
 from workbench.core.errors import InputError
 from workbench.data.columns import Kind
 from workbench.data.reading.findings import excerpt
+from workbench.data.reading.grid import NO_TEXT, TEXT, Texts, among, matches, one_cell
+from workbench.data.reading.records import regular_batch
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
@@ -14,6 +18,12 @@ _AT_COMMAS = re.compile(rf"""\s*({_QUOTED}|(?!['"\s])[^,]*?|)\s*,""")
 _AT_SPACES = re.compile(rf"""\s*({_QUOTED}|[^'"\s]\S*)\s""")
 _SPARSE_ENTRY = re.compile(rf"""\s*(\d{{1,9}})\s+({_QUOTED}|[^,'"\s][^,]*?)\s*,""")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{([^{}'\"]*)\}$")
+_EDGE, _INSIDE = (
+    r"""[^\x00-\x20\x7f-\xa0\x{1680}\x{2000}-\x{205f}\x{3000}\x{feff},'"%{}\\?]""",
+    r"""[^\n,'"%{}\\]""",
+)
+_BARE = rf"{_EDGE}(?:{_INSIDE}*{_EDGE})?"
+_PLAIN_LINES = rf"^(?:(?:'{_BARE}'| *(?:{_BARE}|\?) *)[,\n])*$"
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _KINDS = {
     "numeric": Kind.NUMERIC,
@@ -72,6 +82,16 @@ def parse_row(line: str, omitted: list[str | None]) -> tuple[list[str | None], s
     if len(values) != len(omitted):
         raise InputError(f"expected {len(omitted):,} values but found {len(values):,}")
     return values, weight and weight[1].strip()
+
+
+def plain_columns(lines: bytes, width: int) -> list[Texts] | None:
+    """The quick way, for dense rows that are CSV but for their gaps and needless quotes."""
+    if width < 2 or not matches(one_cell(lines, TEXT), _PLAIN_LINES)[0]:
+        return None
+    block = memoryview(lines.replace(b"'", b""))
+    if not (batch := regular_batch(block, ",", width, has_quotes=False)):
+        return None
+    return [pc.if_else(among(x, ["?"]), NO_TEXT, x) if b"?" in lines else x for x in batch.columns]
 
 
 def _sparse_values(entries: str, omitted: list[str | None]) -> list[str | None]:

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind
@@ -31,7 +32,7 @@ _DIRECTIVES = dict(
 _DATE_LETTERS = re.compile("|".join(["'[^']*'", *_DIRECTIVES]))
 
 
-def declared_column(attribute: Attribute, text: Texts, lines: list[int]) -> Column:
+def declared_column(attribute: Attribute, text: Texts, lines: Indices) -> Column:
     """Refuses a value that does not fit the declaration, naming its place among `lines`."""
     if attribute.kind == Kind.TEXT:
         return Column(as_strings(text))

@@ -21,16 +21,14 @@ _BLOCK = 1 << 20
 _SAMPLE = _BLOCK + _BLOCK // 8
 _DOS_END_OF_FILE = b"\n\x1a"
 
-Utf8 = bytes | bytearray
 
-
-def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[Utf8, list[Notice]]:
+def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[bytes, list[Notice]]:
     """The text as UTF-8 with \\n line ends and no byte-order mark. It ends with a line end."""
     raw = all_bytes(path).removesuffix(_DOS_END_OF_FILE)
     used = encoding or _detect(raw)
     if not encoding and used == "ascii" and _has_plain_line_ends(raw):
         return raw, []
-    if not encoding and used in ("ascii", "utf-8", "utf-8-sig") and _is_utf8_text(raw):
+    if not encoding and used.lower() in ("ascii", "utf-8", "utf-8-sig") and _is_utf8_text(raw):
         skipped = len(codecs.BOM_UTF8) * raw.startswith(codecs.BOM_UTF8)
         return _with_plain_line_ends(raw, skipped), []
     text = _with_plain_line_ends(_decoded(raw, used, progress))
@@ -47,30 +45,30 @@ def _is_utf8_text(raw: bytes) -> bool:
     return bool(np.frombuffer(raw, np.uint8).min(initial=1))
 
 
-def _decoded(raw: bytes, used: str, progress: Progress) -> Utf8:
+def _decoded(raw: bytes, used: str, progress: Progress) -> bytes:
     decoder = codecs.getincrementaldecoder(used)()
-    text = bytearray()
+    blocks = []
     # In blocks, because decoding holds the GIL.
     for start in range(0, len(raw), _BLOCK):
         progress.report(0.1 * start / len(raw), "Reading the text")
         try:
             block = decoder.decode(raw[start : start + _BLOCK], start + _BLOCK >= len(raw))
-            text += (block if start else block.removeprefix("\ufeff")).encode()
+            blocks.append((block if start else block.removeprefix("\ufeff")).encode())
         except UnicodeError as error:
             before = raw[start : start + getattr(error, "start", 0)].decode(used, "ignore")
-            text += before.encode(errors="ignore") + b"?"
+            text = b"".join([*blocks, before.encode(errors="ignore"), b"?"])
             line = _with_plain_line_ends(text).count(b"\n")
             raise InputError(f"Line {line:,} is not {used} text; choose its encoding.") from None
         if "\0" in block:
             raise InputError("It holds binary data, not text.")
-    return text
+    return b"".join(blocks)
 
 
-def _has_plain_line_ends(text: Utf8) -> bool:
+def _has_plain_line_ends(text: bytes) -> bool:
     return text.endswith(b"\n") and b"\r" not in text
 
 
-def _with_plain_line_ends(text: Utf8, skipped: int = 0) -> Utf8:
+def _with_plain_line_ends(text: bytes, skipped: int = 0) -> bytes:
     if not skipped and _has_plain_line_ends(text):
         return text
     data = np.frombuffer(text, np.uint8)[skipped:]

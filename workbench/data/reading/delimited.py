@@ -16,7 +16,7 @@ from workbench.core.progress import Progress
 from workbench.data.habits import Habits
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.decoding import Utf8, read_text
+from workbench.data.reading.decoding import read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import TEXT, Cells, Grid, matches
@@ -59,7 +59,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     return contents
 
 
-def _batches(text: Utf8, delimiter: str, width: int, progress: Progress) -> list[Batch]:
+def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> list[Batch]:
     spans = list(_spans(text, _block_size(len(text), width)))
     view = memoryview(text)
     _check_size(text, spans, width)
@@ -103,7 +103,7 @@ def _block_size(length: int, width: int) -> int:
     return length // (threads * math.ceil(length / most / threads)) + 1
 
 
-def _spans(text: Utf8, size: int = _BLOCK) -> Iterator[Span]:
+def _spans(text: bytes, size: int = _BLOCK) -> Iterator[Span]:
     """Runs of whole lines, ending outside quotes where that can be told."""
     start = 0
     while start < len(text):
@@ -117,15 +117,15 @@ def _spans(text: Utf8, size: int = _BLOCK) -> Iterator[Span]:
         start = end
 
 
-def _count(text: Utf8, character: str, span: Span) -> int:
+def _count(text: bytes, character: str, span: Span) -> int:
     return int(np.count_nonzero(np.frombuffer(text, np.uint8)[slice(*span)] == ord(character)))
 
 
-def _count_lines(text: Utf8, spans: list[Span]) -> int:
+def _count_lines(text: bytes, spans: list[Span]) -> int:
     return sum(_count(text, "\n", span) for span in spans)
 
 
-def _check_size(text: Utf8, spans: list[Span], width: int) -> None:
+def _check_size(text: bytes, spans: list[Span], width: int) -> None:
     """Refuse early what is far past a limit. The exact count needs the rows."""
     lines = _count_lines(text, spans)
     if text.find(b'"') < 0 or lines > 2 * MAX_ROWS:
@@ -162,7 +162,7 @@ def _field_counts(batches: list[Batch]) -> Indices | None:
     return np.concatenate(counts)
 
 
-def _swallowed_rows(grid: Grid, text: Utf8, delimiter: str) -> Iterator[Notice]:
+def _swallowed_rows(grid: Grid, text: bytes, delimiter: str) -> Iterator[Notice]:
     """Two stray quotes make valid CSV in which one cell holds the rows between them."""
     if len(grid.columns) < 2 or _count_lines(text, list(_spans(text))) == len(grid.fill):
         return
