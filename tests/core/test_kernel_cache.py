@@ -42,3 +42,18 @@ def test_two_launches_at_once_share_a_cold_cache(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         assert [said[:3] for said in pool.map(launch, [cache] * 2)] == ["3.0"] * 2
     assert launch(cache) == "3.0 loaded"
+
+
+LEFT_OUT = """
+import gc, importlib, pathlib, workbench
+from workbench.core.jit import Kernel
+from workbench.state import compiler, warmup
+for path in pathlib.Path(workbench.__file__).parent.glob("*/kernels/*.py"):
+    importlib.import_module(f"workbench.{path.parts[-3]}.kernels.{path.stem}")
+warmup.compile_all([command for share in compiler._SHARES for command in share])
+print([x.dispatcher.__name__ for x in gc.get_objects() if type(x) is Kernel and not x._loaded])
+"""
+
+
+def test_the_first_launch_prepares_every_kernel():
+    assert subprocess.check_output([sys.executable, "-c", LEFT_OUT], text=True).strip() == "[]"

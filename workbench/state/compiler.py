@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 PREPARING = "Preparing the learners for this computer (first launch only)"
 
 # Two processes' shares, of about equal length. Drawing's kernels come with the first of them.
-_SHARES = (("id3", "c45", "chaid", "ctree"), ("cart", "boosting", "optimal", "list"))
+_SHARES = (
+    ("id3", "c45", "chaid", "ctree"),
+    ("cart", "forest", "adaboost", "boosting", "optimal", "list"),
+)
 _CHILD = (
     "import os, sys; sys.path.insert(0, sys.argv[1]);"
     "hasattr(os, 'nice') and os.nice(10);"  # The window comes first, from the first import.

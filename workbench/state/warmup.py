@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.kernel_cache import remove_unused_caches
+from workbench.core.kernels.impurity import GINI, impurities_of
 from workbench.core.progress import Progress
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
 from workbench.learners.base import Learner
 from workbench.learners.catalogue import by_command
 from workbench.learners.ensembles.base import Ensemble
+from workbench.learners.pruning import pessimistic_cuts
 from workbench.state.compiler import Compiler, ready_marker
+from workbench.trees.packed import Packed
 
 
 def load_first_ready(compiler: Compiler, learners: Sequence[Learner], progress: Progress) -> int:
@@ -30,7 +33,12 @@ def _exercise(learner: type[Learner]) -> None:
     model = (usual.cut_to(2) if isinstance(usual, Ensemble) else usual).fit(frame)
     model.predict(frame)
     tree = model.trees[0]
-    tree.standing(tree.is_split)
+    # What the window's own thread may call must be here, or compiling it would stall the window.
+    tree.standing(tree.gains > 0)
+    pessimistic_cuts(tree, 0.25)
+    impurities_of(GINI, np.ones((1, 2)), np.zeros(0), np.empty(1))
+    if model.committee:
+        Packed(tree.arrays, 1)
     shown = np.zeros_like(tree.preorder, np.int32)
     places = np.zeros(1, PLACE)
     list_places(tree.nodes, shown, shown, tree.is_mirrored, 0, 0, places)

@@ -181,8 +181,8 @@ def _check_tests(
     n_children = nodes["n_children"][owners]
     require((branches >= EMPTY) & (branches < n_children[test_of]), "a test leads to no branch")
     # A split lists each of its branches, but for a last one that only gaps take.
-    pairs = np.unique((test_of * (1 << 32) + branches)[branches >= 0])
-    n_listed = np.bincount(pairs >> 32, minlength=len(tests))
+    pairs = np.sort((test_of * (1 << 32) + branches)[branches >= 0])  # np.unique holds the GIL.
+    n_listed = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] >> 32, minlength=len(tests))
     is_split, gap_branch = np.diff(owners, prepend=-1) > 0, nodes["gap_branch"][owners]
     is_for_gaps = (gap_branch == n_children - 1) & (n_listed == gap_branch) & (n_listed > 0)
     require(~is_split | (n_listed == n_children) | is_for_gaps, "a branch is never taken")

@@ -148,7 +148,11 @@ class Plot(Chart):
             style = Qt.PenStyle.DashLine if mark is Mark.DASHES else Qt.PenStyle.SolidLine
             width = 1.2 if is_reference or mark is Mark.DASHES else 2
             pen = pg.mkPen(colour, width=width * self.pen_scale, style=style)
-            items.append(pg.PlotCurveItem(x, y, pen=pen, antialias=True, connect="finite"))
+            items.append(curve := pg.PlotCurveItem(x, y, pen=pen, antialias=True, connect="finite"))
+            if (
+                mark is Mark.JOINED_DOTS
+            ):  # A zigzag is slow to draw as one path; dots hide the joints.
+                curve.setSegmentedLineMode("on")
         if mark is Mark.RING:
             items.append(
                 pg.ScatterPlotItem(
