@@ -106,7 +106,7 @@ def _data(
 
     def batches_in(index: int) -> list[tuple[list[Texts], Indices]]:
         progress.report(0.1 + (READ_SHARE - 0.1) * index / len(bounds), "Reading the rows")
-        block, first = text[bounds[index] : bounds[index + 1]], firsts[index]
+        block, first = text[bounds[index] : bounds[index + 1]].replace(b"\r", b""), firsts[index]
         if columns := plain_columns(block, len(omitted)):
             height = len(columns[0])
             return [([*columns, pa.nulls(height, TEXT)], np.arange(first, first + height))]

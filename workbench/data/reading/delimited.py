@@ -30,7 +30,7 @@ _SAMPLE_LINES = 200
 # Each column of each block has a fixed cost, so wide files get longer blocks.
 _COLUMNS_PER_BLOCK = 20
 _ROWS_WORTH_JOINING_IN_THREADS = 50_000
-_DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\n\x80-\xff])"?[,;\t]*(?=\n)')
+_DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\r\n\x80-\xff])"?[,;\t]*(?=\r?\n)')
 _OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
 
 Span = tuple[int, int]
@@ -42,7 +42,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     if declared := _DELIMITER_LINE.match(text):
         delimiter = delimiter or declared[1].decode()
         text = text[declared.end() :]  # Its line end stays, so that line numbers hold.
-    start = text[: min(text.find(b"\n", SAMPLE_BYTES) + 1 or _BLOCK, _BLOCK)]
+    start = text[: min(text.find(b"\n", SAMPLE_BYTES) + 1 or _BLOCK, _BLOCK)].replace(b"\r", b"")
     sample = b"\n".join(start.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]).decode(errors="ignore")
     if _OTHER_NOTATION.match(sample):
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
@@ -70,7 +70,10 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     def blocks(chosen: list[Span]) -> Iterator[memoryview]:
         for start, end in chosen:
             report(start)
-            yield view[start:end]
+            has_returns = text.find(b"\r", start, end) >= 0
+            yield (
+                memoryview(text[start:end].replace(b"\r", b"")) if has_returns else view[start:end]
+            )
 
     def irregular(chosen: list[Span], line: int) -> Iterator[Batch]:
         for batch in irregular_batches(blocks(chosen), delimiter, line):
