@@ -58,7 +58,8 @@ def match_columns(
         values[index] = _read_as(predictor, typed_column(column))
         if np.count_nonzero(is_gap := np.isnan(values[index])):
             notices += _about_gaps(predictor, column, is_gap)
-    codes = np.tile(np.arange(len(frame), dtype=np.uint32), (len(predictors), 1))
+    codes = np.empty(values.shape, np.uint32)
+    codes[:] = np.arange(len(frame), dtype=np.uint32)  # np.tile would hold the GIL.
     facts = np.zeros(len(predictors), COLUMN)
     facts["kind"] = [KIND_CODES[each.kind] for each in predictors]
     return Columns(codes, values, facts), notices

@@ -82,7 +82,7 @@ class Scores:
     def rows_answered(self, actual: ArrayLike, answered: ArrayLike) -> Rows:
         """Those of some classes that got one of some answers, in any repeat."""
         is_hit = np.isin(self.plan.actual.classes, actual) & np.isin(self.choices, answered)
-        return np.unique(self.plan.rows[is_hit])
+        return _distinct(self.plan.rows[is_hit])
 
     @cached_property
     def losses(self) -> Floats:
@@ -128,7 +128,7 @@ class Scores:
         """The tested rows that carry the evidence: with a rare class, all but the commonest."""
         if self.lead not in (Lead.AUC, Lead.BALANCED):
             return self.plan.n_tested
-        counts = np.bincount(self.plan.tested.targets.classes[np.unique(self.plan.rows)])
+        counts = np.bincount(self.plan.tested.targets.classes[_distinct(self.plan.rows)])
         return int(counts.sum() - counts.max())
 
     @cached_property
@@ -254,3 +254,8 @@ class Scores:
         if classes != bool(self.target.classes):
             kind, measure = ("a number", "rmse") if classes else ("classes", "accuracy")
             raise InputError(f"{quoted(self.target.name)} was predicted as {kind}; use .{measure}.")
+
+
+def _distinct(rows: Rows) -> Rows:
+    """`np.unique` hashes whole numbers, which for a million takes half a second."""
+    return np.flatnonzero(np.bincount(rows)).astype(rows.dtype)

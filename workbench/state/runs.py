@@ -108,5 +108,6 @@ def measure(comparison: Comparison) -> None:
     """Scores and trees remember their measures, so working them out in a job spares the window."""
     results_table(comparison)
     for tree in (each.model.tree for each in comparison.results if each.model and each.is_tree):
-        _ = tree.choices, tree.is_weighted, tree.is_list, tree.asked
+        _ = tree.choices, tree.is_weighted, tree.is_list, tree.asked, tree.gains, tree.preorder
+    _ = comparison.plan.dataset.class_shares
     verdict(replace(comparison, results=tuple(r for r in comparison.results if r.scores)))

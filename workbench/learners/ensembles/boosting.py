@@ -78,7 +78,7 @@ class _Descent(Assembly):
         )
         self._learner = learner
         self.start = self._loss.start()
-        self._scores = np.repeat(self.start[:, None], len(rows), axis=1)
+        self._scores = np.full((len(self.start), len(rows)), self.start[:, None])
         bins = binned(training.dataset.columns, fitted, rows, training.progress)
         min_leaf = learner.min_leaf or min(20, max(len(fitted) // 20, 1))
         max_depth = MAX_ROWS if learner.max_depth is None else learner.max_depth
