@@ -12,6 +12,7 @@ import workbench as wb
 from workbench.evaluation.plan_options import PlanOptions
 from workbench.state.edits import put_step
 from workbench.ui.main_window import MainWindow
+from workbench.ui.results.rows_dialog import RowsDialog
 from workbench.ui.results.score_dialog import ScoreDialog
 
 Steps = Iterator[tuple[str, Callable[[], object], Callable[[], object]]]
@@ -91,6 +92,14 @@ def _reading_trees(window: MainWindow) -> Moves:
     yield from _pages(tab.details.tabs)
     yield "Evaluation", partial(tab.switch.choose, 1)
     yield from _pages(tab.evaluation.tabs)
+    if view.model.classes:
+        yield "", partial(tab.evaluation.tabs.setCurrentIndex, 1)
+        yield (
+            "  Rows of a cell",
+            partial(tab.evaluation.confusion.cards[0].view.cell_clicked.emit, 0, 0),
+        )
+        yield "", lambda: window.findChildren(RowsDialog)[-1].close()
+        yield "", partial(tab.evaluation.tabs.setCurrentIndex, 0)
     yield "", partial(tab.switch.choose, 0)
     yield "Export dialog", tab.export_button.click
     yield "", lambda: QApplication.activeModalWidget().close()

@@ -15,7 +15,8 @@ def repeated_rows(rows: Dataset, seen: Dataset) -> NDArray[np.bool_]:
     explains the matches, there are no copies.
     """
     known, counts = np.unique(seen.fingerprints, return_counts=True)
-    matches = known.take(known.searchsorted(rows.fingerprints), mode="clip") == rows.fingerprints
+    nearest = known.take(known.searchsorted(rows.fingerprints), mode="clip")
+    matches: NDArray[np.bool_] = nearest == rows.fingerprints
     if rows.n_rows == seen.n_rows and np.array_equal(
         np.sort(rows.fingerprints), known.repeat(counts)
     ):
