@@ -2,13 +2,16 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+_ROUNDS_BETWEEN_TRIES = 16
 _thread = threading.local()
 
 
@@ -70,3 +73,28 @@ class Crew:
         work(*calls[0])
         for other in others:
             other.result()
+
+
+class Pace:
+    """Whether to share each round of some work among threads, by which way has lately been quicker.
+
+    Threads that wait for each other lose time when another program has one of the cores.
+    """
+
+    def __init__(self) -> None:
+        self._seconds, self._turn = dict[bool, float](), 0
+
+    @contextmanager
+    def round(self) -> Iterator[bool]:
+        """The first round is not timed, as it warms the caches."""
+        if len(self._seconds) < 2:
+            is_shared = True not in self._seconds
+        else:
+            is_quicker = self._seconds[True] < self._seconds[False]
+            is_shared = is_quicker == bool(self._turn % _ROUNDS_BETWEEN_TRIES)
+        started = time.perf_counter()
+        yield is_shared
+        seconds = time.perf_counter() - started
+        if self._turn:
+            self._seconds[is_shared] = (2 * self._seconds.get(is_shared, seconds) + seconds) / 3
+        self._turn += 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Option
-from workbench.core.parallel import Crew, free_threads
+from workbench.core.parallel import Crew, Pace, free_threads
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.data.dataset import Dataset
@@ -84,6 +84,7 @@ class _Descent(Assembly):
         max_depth = MAX_ROWS if learner.max_depth is None else learner.max_depth
         self._make_nursery = partial(Nursery, bins, learner.max_leaves, max_depth, min_leaf)
         self._idle: SimpleQueue[Nursery] = SimpleQueue()
+        self._pace = Pace()
         self._best = math.inf, 0
         """The least held-out loss, and after how many rounds."""
 
@@ -99,11 +100,12 @@ class _Descent(Assembly):
                 self._idle.put(self._make_nursery())
             for _ in range(count):
                 progress.check()
-                self._add_round(crew, progress)
+                with self._pace.round() as is_shared:
+                    self._add_round(crew, is_shared, progress)
                 if self._learner.patience and self._has_stalled(self._learner.patience):
                     return
 
-    def _add_round(self, crew: Crew, progress: Progress) -> None:
+    def _add_round(self, crew: Crew, is_shared: bool, progress: Progress) -> None:
         """The threads share a round's trees, or if it has only one, that tree's columns."""
         learner = self._learner
         loss = self._loss
@@ -124,7 +126,7 @@ class _Descent(Assembly):
             nursery = self._idle.get()
             columns, seed = draws[slot]
             write_pairs(slot, nursery.pairs)
-            helpers = crew if is_large and not slots[1:] else None
+            helpers = crew if is_shared and is_large and not slots[1:] else None
             nursery.grow(
                 columns.astype(np.uint32), loss.n_fitted, learner.row_share, int(seed), helpers
             )
