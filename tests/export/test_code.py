@@ -26,7 +26,7 @@ import workbench as wb
 from tests.tables import PREDICTORS, random_frame
 from workbench.data.frames import as_table
 from workbench.data.schema import label_text
-from workbench.export.code import workbook
+from workbench.export.code import sql, workbook
 from workbench.export.code.python import python_for
 from workbench.export.code.sql import sql_for
 from workbench.export.code.workbook import write_workbook
@@ -464,4 +464,13 @@ def test_sql_runs_up_to_its_limit_of_nesting_and_is_refused_beyond():
 def test_sql_refuses_columns_that_differ_only_in_case():
     model, _ = memorised(pd.DataFrame({"x": [1.0, 1, 2, 2], "X": [1.0, 2, 1, 2]}))
     with pytest.raises(wb.InputError, match="cannot tell the column “X” from “x”"):
+        sql_for(model)
+
+
+def test_a_blending_tree_too_large_for_sql_is_refused_before_it_is_written(monkeypatch):
+    model = wb.C45(prune="none").fit(random_frame(0, 400), "y", predictors=PREDICTORS)
+    n_below_root = int(model.tree.is_split.sum()) - 1
+    assert sql_for(model).count(' AS "share_at_node') == n_below_root
+    monkeypatch.setattr(sql, "_MOST_COLUMNS", n_below_root - 1)
+    with pytest.raises(wb.InputError, match=f"needs over {n_below_root} working columns"):
         sql_for(model)

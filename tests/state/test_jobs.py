@@ -3,7 +3,10 @@ import time
 
 import pytest
 
+import workbench as wb
+from tests.tables import fit, random_frame
 from workbench.core.errors import InputError
+from workbench.core.progress import watched
 from workbench.state import pulse
 from workbench.state.jobs import Jobs
 
@@ -82,3 +85,32 @@ def test_a_job_does_not_wait_for_a_window_that_never_has_one(jobs):
     started = threading.Event()
     jobs.run("a", "", lambda _: started.set(), lambda _: None)
     assert started.wait(30)
+
+
+def test_a_watched_loop_ends_with_its_job(jobs, qtbot):
+    seen, outcomes = [], []
+
+    def work(progress):
+        for number in watched(range(10_000)):
+            seen.append(number)
+            progress.cancel()
+
+    jobs.run("a", "Counting", work, outcomes.append)
+    qtbot.waitUntil(lambda: jobs.is_idle)
+    assert 0 < len(seen) < 100
+    assert not outcomes
+    assert len(list(watched(range(10_000)))) == 10_000
+
+
+@pytest.mark.parametrize("suffix", [".sql", ".py", ".xlsx", ".txt", ".dot"])
+def test_saving_a_tree_as_code_or_text_can_be_cancelled(jobs, qtbot, tmp_path, suffix):
+    model, outcomes = fit(wb.CART(prune="none"), random_frame(0, 400)), []
+
+    def work(progress):
+        progress.cancel()
+        wb.export(model, tmp_path / f"tree{suffix}")
+
+    jobs.run("a", "Saving", work, outcomes.append, outcomes.append)
+    qtbot.waitUntil(lambda: jobs.is_idle)
+    assert not outcomes
+    assert not list(tmp_path.iterdir())

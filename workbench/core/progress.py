@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from typing import TypeVar
 
 import numpy as np
 
 from workbench.core.errors import Cancelled
 
 Listener = Callable[[float, str], None]
+Item = TypeVar("Item")
+
+_ITEMS_BETWEEN_CHECKS = 32
 
 
 class Progress:
@@ -36,3 +41,20 @@ class Progress:
         self.check()
         if self._listener is not None:
             self._listener(fraction, text)
+
+
+of_this_thread: ContextVar[Progress | None] = ContextVar("progress", default=None)
+"""The window's job that this thread is doing, if any."""
+
+
+def watched(items: Iterable[Item]) -> Iterable[Item]:
+    """For a long loop too deep to be handed a `Progress`: it ends if its job is cancelled."""
+    progress = of_this_thread.get()
+    return items if progress is None else _checked(items, progress)
+
+
+def _checked(items: Iterable[Item], progress: Progress) -> Iterator[Item]:
+    for count, item in enumerate(items, 1):
+        if not count % _ITEMS_BETWEEN_CHECKS:
+            progress.check()
+        yield item

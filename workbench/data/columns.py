@@ -1,13 +1,19 @@
 """The four kinds of column, and the order of a nominal column's levels."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from workbench.core.progress import watched
 
 if TYPE_CHECKING:
     Series: TypeAlias = pd.Series[Any]
@@ -28,6 +34,7 @@ KIND_WORDS = {
     Kind.DATE: "date",
     Kind.TEXT: "text",
 }
+_DIGITS, _FEW_LABELS = re.compile("[0-9]+"), 1_000
 _KINDS = {"f": Kind.NUMERIC, "M": Kind.DATE}
 
 
@@ -62,8 +69,22 @@ def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:
 
 
 @lru_cache(1024)
-def natural_key(label: str) -> tuple[list[tuple[int, str]], str]:
+def natural_key(label: str) -> str:
     """Sorts 'Week 2' before 'Week 10', whatever the letter case."""
-    parts = re.split(r"([0-9]+)", label.casefold())
-    digits = [part.lstrip("0") for part in parts]
-    return [(len(digits[i]), digits[i]) if i % 2 else (0, p) for i, p in enumerate(parts)], label
+    return f"{_DIGITS.sub(_after_their_count, label.casefold())}\0\0{label}"
+
+
+def _after_their_count(found: re.Match[str]) -> str:
+    digits = found[0].lstrip("0")
+    return f"\0{chr(min(len(digits) + 1, 0xD000))}{digits}"
+
+
+def natural_order(labels: Sequence[object]) -> list[int] | NDArray[np.uint64]:
+    """Their places by `natural_key`. Many are sorted by Arrow, which lets the window go on."""
+    keys = (natural_key(str(label)) for label in watched(labels))
+    if len(labels) <= _FEW_LABELS:
+        return sorted(range(len(labels)), key=list(keys).__getitem__)
+    runs = iter(lambda: list(islice(keys, _FEW_LABELS)), [])
+    return np.asarray(
+        pc.sort_indices(pa.concat_arrays([pa.array(x, pa.large_string()) for x in runs]))
+    )

@@ -10,7 +10,8 @@ from pandas.api.types import infer_dtype
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.core.wording import quoted
-from workbench.data.columns import Series, is_free_text, natural_key
+from workbench.data.columns import Series, is_free_text
+from workbench.data.labels import in_natural_order
 from workbench.data.table import Table
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?")
@@ -77,5 +78,4 @@ def _as_labels(column: Series) -> Series:
     mean_length = sum(len(str(label)) for label in labels) / max(len(labels), 1)
     if is_free_text(int((codes >= 0).sum()), len(labels), mean_length):
         return column.astype("str")
-    nominal = pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels)), column.index)
-    return nominal.cat.reorder_categories(sorted(labels, key=lambda v: natural_key(str(v))))
+    return in_natural_order(column, codes, found if found.dtype == "str" else pd.Index(labels))

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_key
+from workbench.core.progress import watched
+from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_order
 from workbench.data.schema import label_text
 
 _STRING = pd.StringDtype("pyarrow", na_value=np.nan)
@@ -37,7 +38,7 @@ def coded(column: Series) -> tuple[NDArray[np.intp], list[str]]:
         found = column.cat.categories
     else:
         codes, found = pd.factorize(column)
-    return codes, [label_text(label) for label in found.tolist()]
+    return codes, [label_text(label) for label in watched(found.tolist())]
 
 
 def relabelled(codes: NDArray[np.intp], names: Sequence[str | None], order: Sequence[str]) -> Any:
@@ -63,5 +64,12 @@ def respelt(texts: Sequence[str], known: Sequence[str]) -> list[str]:
 def as_labels_if_text(column: Series) -> Series:
     if kind_of(column) is not Kind.TEXT:
         return column
-    labels = column.astype("category")
-    return labels.cat.reorder_categories(sorted(labels.cat.categories, key=natural_key))
+    return in_natural_order(column, *pd.factorize(column))
+
+
+def in_natural_order(column: Series, codes: NDArray[np.intp], found: Any) -> Series:
+    """The column as categories, from what `pd.factorize` made of it."""
+    order = np.asarray(natural_order(found.tolist()), np.intp)
+    places = np.append(np.argsort(order), -1)
+    values = pd.Categorical.from_codes(places[codes], found.take(order), validate=False)
+    return pd.Series(values, column.index, name=column.name)

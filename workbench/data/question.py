@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from workbench.core.errors import InputError
+from workbench.core.progress import watched
 from workbench.core.wording import listed, quoted
 from workbench.data.columns import Kind, kind_of
 from workbench.data.notices import Notice
@@ -159,7 +160,9 @@ def _screen(
     table: Table, target: str, task: Task, candidates: list[str], keep: Collection[str]
 ) -> dict[str, Reason]:
     columns = table.columns
-    reasons = {name: unfit_reason(columns[name]) for name in candidates if name not in keep}
+    reasons = {
+        name: unfit_reason(columns[name]) for name in watched(candidates) if name not in keep
+    }
     left_out = {name: reason for name, reason in reasons.items() if reason}
     if table.learns:
         # A step may have made it constant by looking at the target, which each fold must redo.

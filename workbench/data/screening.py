@@ -8,6 +8,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.progress import watched
 from workbench.data.columns import Kind, Series, codes_of, kind_of, narrow_codes_of, rows_by_level
 from workbench.data.schema import Task, as_floats
 
@@ -118,7 +119,7 @@ def copies_of_target(
     # A column that is filled in for only a few rows copies nothing.
     enough = max(FEWEST_ROWS_FOR_COPY, int(np.count_nonzero(~np.isnan(answers))) / 2)
     copies, first_answers = [], answers[:_GLANCE].tolist()
-    for name in names if len(answers) >= enough else ():
+    for name in watched(names) if len(answers) >= enough else ():
         kind = kind_of(columns[name])
         in_units = task is Task.REGRESS and kind is Kind.NUMERIC
         if not in_units and _is_plainly_other(columns[name], kind, first_answers):
@@ -165,7 +166,10 @@ def _comparable(column: Series) -> NDArray[np.float64]:
 
 
 def _is_relabelled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:
-    return len({len(np.unique(each)) for each in (values, answers, values + 1j * answers)}) == 1
+    if (count := len(np.unique(values))) != len(np.unique(answers)):
+        return False
+    pairs = np.sort(values + 1j * answers)  # np.unique would hash them, and hold the GIL.
+    return bool(np.count_nonzero(pairs[1:] != pairs[:-1]) + 1 == count)
 
 
 def _is_rescaled(values: NDArray[np.float64], answers: NDArray[np.float64]) -> bool:

@@ -17,7 +17,7 @@ from workbench.trees.words import rule
 def as_text(panels: Sequence[Panel], suffix: str, most_lines: int | None = None) -> str:
     """Each tree from its panel's root down, with nothing folded."""
     if suffix == ".dot":
-        return "\n".join(dot(panel.model, panel.name, panel.root) for panel in panels)
+        return "\n".join(dot(panel.model, panel.name, panel.root, most_lines) for panel in panels)
     headings = [
         shortened(f"{_as_tree(panel.name)} for {listed(list(panel.model.per_target))}", 200)
         + (f", where {shortened(rule(panel.model, panel.root), 2000)}" if panel.root else "")

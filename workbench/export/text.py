@@ -1,7 +1,9 @@
 """A tree as indented text, in the form that Weka prints, and as DOT."""
 
 from collections.abc import Iterator
+from itertools import count, islice
 
+from workbench.core.progress import watched
 from workbench.core.wording import counted, percent, shortened
 from workbench.data.schema import Predictor
 from workbench.trees.branches import Condition, all_branches, child_conditions
@@ -20,7 +22,9 @@ def indented(model: Model, most_lines: int | None = None, root: int = 0) -> str:
     if tree.is_list and not root:
         return f"{rules_by_leaf(model, most_lines)}\n\nNumber of Leaves  : \t{tree.n_leaves}\n"
     waiting = _branches(model, root, 0) if tree.is_split[root] else [(0, root, root, "")]
-    while waiting and len(lines) != most_lines:
+    for _ in watched(count()):
+        if not waiting or len(lines) == most_lines:
+            break
         depth, parent, node, text = waiting.pop()
         if node is not None and tree.is_split[node]:
             waiting += _branches(model, node, depth + 1)
@@ -70,17 +74,19 @@ def _outcome(model: Model, node: int, *, is_empty: bool) -> str:
     return f"{model.target.class_names[best]} ({round(weight, 2)}{mistakes})"
 
 
-def dot(model: Model, name: str, root: int = 0) -> str:
+def dot(model: Model, name: str, root: int = 0, most_lines: int | None = None) -> str:
     head = [
         f"digraph {_quoted(name)} {{",
         '  node [shape=box, style="rounded", fontname="sans-serif"];',
     ]
-    return "\n".join([*head, '  edge [fontname="sans-serif"];', *_statements(model, root), "}", ""])
+    statements = _statements(model, root)
+    lines = [*islice(statements, most_lines), "  …" if next(statements, None) else "}"]
+    return "\n".join([*head, '  edge [fontname="sans-serif"];', *lines, ""])
 
 
 def _statements(model: Model, root: int) -> Iterator[str]:
     tree = model.tree
-    for node in tree.order_below(tree.nodes, root).tolist():
+    for node in watched(tree.order_below(tree.nodes, root).tolist()):
         if tree.is_regression:
             answer = mean_and_spread(model, tree.answers[node, 0], tree.nodes["impurity"][node])
         else:

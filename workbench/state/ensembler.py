@@ -146,8 +146,14 @@ class Ensembler(QObject):
         """The trees so far become a result."""
         growth, before = self.live, self._outgrown
         if growth and (not before or _size_of(growth.result) > _size_of(before)):
-            self._publish(growth)
-        self._jobs.cancel(_TRAINING)
+            self._jobs.run(
+                _TRAINING,
+                "Scoring the trees so far",
+                lambda _: measure(growth.comparison),
+                lambda _: self._publish(growth),
+            )
+        else:
+            self._jobs.cancel(_TRAINING)
 
     def _train(
         self,

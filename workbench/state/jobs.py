@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from workbench.core.errors import Cancelled, InputError
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, of_this_thread
 from workbench.state.pulse import Pulse
 
 Outcome = TypeVar("Outcome")
@@ -64,6 +64,7 @@ class Job(QThread):
     def run(self) -> None:
         if sys.platform == "linux":  # There Qt's priorities do nothing, and niceness is a thread's.
             os.nice(_NICENESS)
+        token = of_this_thread.set(self.progress)
         try:
             self.progress.check()
             for outcome in self._work(self.progress):
@@ -72,6 +73,7 @@ class Job(QThread):
             pass
         except BaseException as error:  # Native libraries panic outside `Exception`.
             self.failed.emit(self, Failure.of(error))
+        of_this_thread.reset(token)
         self.ended.emit(self)
 
     def release(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QObject, QSettings, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QCursor, QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.resources import RESOURCES
@@ -16,7 +16,8 @@ from workbench.ui.main_window import MainWindow
 
 _SWITCH_SECONDS = 0.0005  # Python code on a worker must not keep the window waiting.
 _COLLECT_MILLISECONDS = 1000
-_TICKS_BETWEEN_FULL_COLLECTIONS = 30
+_TICKS_BETWEEN_FULL_COLLECTIONS, _TICKS_OF_A_LULL = 30, 4
+_MANY_NEW_OBJECTS = 50_000
 
 
 class Collector(QObject):
@@ -25,7 +26,9 @@ class Collector(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         gc.disable()
-        self._ticks = 0
+        self._jobs, self._pointer = window.jobs, QCursor.pos()
+        self._ticks = self._calm = 0
+        window.jobs.changed.connect(self._stir)
         self._timer = QTimer(self, interval=_COLLECT_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         window.warmed_up.connect(self._start)
@@ -35,8 +38,18 @@ class Collector(QObject):
         self._timer.start()
 
     def _collect(self) -> None:
+        """A full pass can take long, so it waits for a lull. Most of a job's objects go with it."""
+        pointer, self._pointer = self._pointer, QCursor.pos()
         self._ticks += 1
-        gc.collect(1 if self._ticks % _TICKS_BETWEEN_FULL_COLLECTIONS else 2)
+        self._calm = self._calm + 1 if self._jobs.is_idle and pointer == self._pointer else 0
+        if self._ticks >= _TICKS_BETWEEN_FULL_COLLECTIONS and self._calm >= _TICKS_OF_A_LULL:
+            self._ticks = 0
+            gc.collect()
+        elif self._jobs.is_idle or gc.get_count()[0] < _MANY_NEW_OBJECTS:
+            gc.collect(1)
+
+    def _stir(self) -> None:
+        self._calm = 0
 
 
 def create_window(settings: QSettings | None = None) -> MainWindow:

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Mask
-from workbench.data.columns import Kind, is_free_text, natural_key
+from workbench.core.progress import watched
+from workbench.data.columns import Kind, is_free_text, natural_order
 from workbench.data.labels import as_strings
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
@@ -72,20 +73,21 @@ def _is_prose(tally: Tally, missing: Mask) -> bool:
 
 def _categories(tally: Tally, missing: Mask, scales: Scales) -> tuple[Any, list[str]]:
     """Spellings that differ in case, spacing or width alone go under the commonest of them."""
-    labels = [normalize("NFC", label) for label in tally.labels]
+    labels = [normalize("NFC", label) for label in watched(tally.labels)]
     counts = tally.counts.tolist()
     spellings: dict[str, list[int]] = {}
-    for index, is_missing in enumerate(missing.tolist()):
+    for index, is_missing in watched(enumerate(missing.tolist())):
         if not is_missing:
             key = " ".join(normalize("NFKC", labels[index]).lower().split())
             spellings.setdefault(key, []).append(index)
     for group in spellings.values() if len(spellings) < len(labels) else ():
         group.sort(key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))
     groups = {labels[group[0]]: group for group in spellings.values()}
-    levels = tuple(sorted(groups, key=natural_key))
+    names = list(groups)
+    levels = tuple(names[place] for place in watched(natural_order(names)))
     codes = [-1] * len(labels)
     merged = []
-    for code, level in enumerate(levels):
+    for code, level in watched(enumerate(levels)):
         for index in sorted(groups[level]):
             codes[index] = code
             if labels[index] != level:

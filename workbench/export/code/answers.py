@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from workbench.core.progress import watched
 from workbench.data.schema import label_text
 from workbench.export.code.expressions import (
     GAP,
@@ -52,7 +53,7 @@ def _by_one_path(tree: Tree, splits: Splits, answers: Sequence[Expr]) -> Expr:
     nesting grows with the logarithm of the leaves, however deep the tree is.
     """
     nested = {node: (0, answer) for node, answer in enumerate(answers)}
-    for node, ways in reversed(list(splits.items())):
+    for node, ways in watched(reversed(list(splits.items()))):
         below = {BLEND: (0, GAP), EMPTY: nested[node]}
         below |= {branch: nested.pop(child) for branch, child in enumerate(tree.children(node))}
         gap_branch = tree.nodes["gap_branch"][node]
@@ -68,7 +69,7 @@ def _arrivals(tree: Tree, splits: Splits) -> dict[int, Expr]:
     weights = tree.nodes["weight"].tolist()
     reaching: dict[int, Expr] = {}
     ending: dict[int, Expr] = {}
-    for node, ways in splits.items():
+    for node, ways in watched(splits.items()):
         for way, condition in ways.items():
             if way == BLEND:
                 continue
@@ -89,7 +90,8 @@ def _blended(model: Model, splits: Splits, labels: Sequence[Expr]) -> Expr:
     arrivals = _arrivals(model.tree, splits)
     amounts = (tree.shares / tree.policy.emphasis).T.tolist()
     sums = [
-        total(share * own[node] for node, share in arrivals.items() if own[node]) for own in amounts
+        total(share * own[node] for node, share in watched(arrivals.items()) if own[node])
+        for own in amounts
     ]
     if not labels:
         return sums[0]

@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import repeat, takewhile
 from typing import Any
 
+from workbench.core.progress import watched
 from workbench.data.columns import Kind
 
 _MOST_OPERANDS = 20  # A long chain of operators is a deep one to a parser.
@@ -69,7 +71,7 @@ class Input:
     """Those that it is matched with."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Expr:
     op: Op
     operands: tuple[Expr, ...] = ()
@@ -186,7 +188,7 @@ def parts_of(*roots: Expr, seen: set[Expr] | None = None) -> list[Expr]:
     seen = set() if seen is None else seen
     found = []
     waiting = [(root, False) for root in reversed(roots)]
-    while waiting:
+    for _ in watched(takewhile(bool, repeat(waiting))):
         part, is_ready = waiting.pop()
         if is_ready:
             found.append(part)

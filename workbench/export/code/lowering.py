@@ -1,16 +1,19 @@
 """From a model to the expressions that every format renders."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.core.errors import InputError
+from workbench.core.progress import watched
 from workbench.core.wording import counted, names_apart, quoted, shortened
 from workbench.data.columns import Kind
 from workbench.export.code.answers import answer_of
 from workbench.export.code.expressions import Expr, Input, Op, parts_of
 from workbench.export.code.splits import ways_out
 from workbench.export.code.steps import predictor_values
+from workbench.trees.kernels.layout import BLEND
 from workbench.trees.model import Model
 
 
@@ -30,8 +33,8 @@ class Program:
         return names_apart(each if each[1:] else ["prediction"], taken, str.casefold)
 
 
-def lower(model: Model, form: str) -> Program:
-    """`form` names the format in a refusal."""
+def lower(model: Model, form: str, most_columns: float = math.inf) -> Program:
+    """`form` names the format in a refusal, and it has room for `most_columns` of working."""
     if model.committee:
         raise InputError(
             f"Only a single tree can be written as {form}, and {model.learner} has "
@@ -46,7 +49,13 @@ def lower(model: Model, form: str) -> Program:
                 "cannot do in the same way. Save the prepared table, and grow the tree on that."
             )
     nodes = np.flatnonzero(tree.is_split).tolist()
-    splits = {node: ways_out(model, values, node) for node in nodes}
+    # Blending takes a column for each split below the root, which is known before any is made.
+    if len(nodes) - 1 > most_columns and BLEND in tree.nodes["gap_branch"][nodes]:
+        raise InputError(
+            f"As {form} this tree needs over {len(nodes) - 1:,} working columns, and the limit is "
+            f"{most_columns:,}. Prune it, or export it as Python."
+        )
+    splits = {node: ways_out(model, values, node) for node in watched(nodes)}
     answers = {name: answer_of(each, splits) for name, each in model.per_target.items()}
     asked = _inputs(*(values[column] for column in np.unique(tree.asked[nodes]).tolist()))
     used = _inputs(*answers.values())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from workbench.core.progress import watched
 from workbench.data.columns import KIND_WORDS, Kind
 from workbench.data.schema import Predictor
 from workbench.export.code.expressions import Expr, Input, Op
@@ -119,7 +120,7 @@ class _Python(Renderer):
 
     def _variables_in(self, value: Expr) -> list[str]:
         parts = [value]
-        for part in parts:
+        for part in watched(parts):
             parts += part.operands if part.op is not Op.NAMED else ()
         return list(dict.fromkeys(self.references[x].text for x in parts if x.op is Op.NAMED))
 

@@ -5,8 +5,10 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import ClassVar
 
+from workbench.core.progress import watched
 from workbench.export.code.expressions import Expr, Input, Op, constant, parts_of
 from workbench.export.code.folding import replacements
 
@@ -54,6 +56,7 @@ class Renderer(ABC):
     def __init__(self) -> None:
         self.references: dict[Expr, Code] = {}
         self._seen: set[Expr] = set()
+        self._turns = iter(watched(count()))  # Rendering is no loop, but can be cancelled like one.
 
     def forget(self) -> None:
         """Start a scope in which nothing is defined."""
@@ -61,11 +64,12 @@ class Renderer(ABC):
 
     def define_parts(self, root: Expr) -> None:
         """Define the named values that it needs, each after those that it rests on."""
-        for part in parts_of(root, seen=self._seen):
+        for part in watched(parts_of(root, seen=self._seen)):
             if part.op is Op.NAMED:
                 self.references[part] = self.define(part.detail, part.operands[0])
 
     def render(self, expr: Expr) -> Code:
+        next(self._turns)
         match expr.op:
             case Op.NAMED:
                 return self.references[expr]

@@ -38,7 +38,7 @@ _ISO_FIELDS = {
 
 def sql_for(model: Model, table: str = "data") -> str:
     """Line breaks within labels are part of the text, so save it with `newline=""`."""
-    program = lower(model, "SQL")
+    program = lower(model, "SQL", _MOST_COLUMNS)
     _check_names(program, table)
     headings = program.headings(list(program.inputs))
     columns = [

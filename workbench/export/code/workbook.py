@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import InputError
+from workbench.core.progress import watched
 from workbench.core.wording import counted, quoted, shortened
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
 from workbench.data.matching import match_names
@@ -18,7 +19,14 @@ from workbench.data.schema import label_text
 from workbench.data.table import Table
 from workbench.export.code.cells import ROW, Cells, letters
 from workbench.export.code.lowering import Program, lower
-from workbench.export.xlsx import DAY_FORM, TIME_FORM, date_form, sheet_cells, write_text
+from workbench.export.xlsx import (
+    DAY_FORM,
+    MOST_COLUMNS,
+    TIME_FORM,
+    date_form,
+    sheet_cells,
+    write_text,
+)
 from workbench.trees.model import DataWarning, Model
 
 _MOST_EXAMPLES, _BLANK_ROWS = 1_000, 20
@@ -62,7 +70,7 @@ def write_workbook(model: Model, path: Path, data: Table | None = None) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    program = lower(model, "a workbook")
+    program = lower(model, "a workbook", MOST_COLUMNS)
     columns = _columns(model, program, data and _under_names_of(program, data))
     book = Workbook(path, {"in_memory": True})
     styles = {name: book.add_format(style) for name, style in _STYLES.items()}
@@ -142,11 +150,11 @@ def _write_rows(sheet: Any, columns: Sequence[_Column], styles: dict[str, Any]) 
     sheet.freeze_panes(1, 0)
     sheet.set_row(0, 32)
     n_inputs = sum(not column.formula for column in columns)
-    for place, column in enumerate(columns):
+    for place, column in watched(enumerate(columns)):
         style = styles[column.style]
         sheet.set_column(place, place, _width(column), None if column.formula else style)
         write_text(sheet, 0, place, column.heading, styles[column.heading_style])
-        for row, cell in enumerate(column.cells, start=1):
+        for row, cell in watched(enumerate(column.cells, start=1)):
             if column.formula:
                 formula = "=" + column.formula.replace(ROW, str(row + 1))
                 sheet.write_formula(row, place, formula, style, _stored(cell))
