@@ -1,11 +1,20 @@
-"""By how much each feature's time and peak memory grow with ten times the rows."""
+"""By how much each feature's time and peak memory grow with ten times the rows.
+
+From 10,000 rows, or with the word `million` from 100,000. Other words choose features.
+"""
+
+import sys
 
 from features import run_all, warm_up
 from shapes import mixed
-from timing import is_chosen, print_head, print_row
+from timing import print_head, print_row
 
-SIZES = 10_000, 100_000
+SIZES = (100_000, 1_000_000) if "million" in sys.argv else (10_000, 100_000)
 _LEAST_MEGABYTES = 1.0  # Less is lost in the allocator's own habits.
+
+
+def is_chosen(name: str) -> bool:
+    return all(word in name for word in sys.argv[1:] if word != "million")
 
 
 def main() -> None:

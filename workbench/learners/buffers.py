@@ -127,7 +127,7 @@ class Buffers:
             "slots": (_ID, count),
             "loads": (_FLOAT, count * LOAD),
             "keys": (_KEY, 2, n_items),
-            "trail": (_FLOAT, 3, n_items),
+            "trail": (_FLOAT, 4, n_items),
             "screen": (_FLOAT, FIRST_SUMS + LINE * min(width, layout.MOST_TO_SCREEN)),
             "lined_up": (_ID, layout.MOST_TO_SCREEN),
             "run_ends": (_LONG, layout.MOST_TO_SCREEN),

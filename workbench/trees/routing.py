@@ -9,7 +9,7 @@ from workbench.core.jit import Array
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
-from workbench.trees.kernels.routing import route_rows
+from workbench.trees.kernels.routing import ABREAST, route_rows
 from workbench.trees.tree import Tree
 
 ARRIVAL = np.dtype([("row", np.int32), ("node", np.int32), ("share", np.float64)], align=True)
@@ -24,13 +24,13 @@ def arrivals(
     A blended row arrives at several leaves, with shares that add up to one.
     """
     batch = min(len(rows), _BATCH_CELLS // tree.shares.shape[1])
-    pending = np.empty(len(tree), ARRIVAL)
+    pending, lanes = np.empty(len(tree), ARRIVAL), np.empty((2, ABREAST), np.uint32)
     done = 0
     while done < len(rows):
         if progress:
             progress.check()
         found = np.empty(batch + 2 * len(tree), ARRIVAL)
-        done, count = route_rows(tree.arrays, columns, rows, done, found, pending)
+        done, count = route_rows(tree.arrays, columns, rows, done, found, pending, lanes)
         yield found[:count]
 
 

@@ -67,7 +67,9 @@ def _rate_levels(search: Search, n_levels: int, candidate: Record, min_leaf: flo
 
 
 @helper
-def _merge_close_values(search: Search, values: Array, candidate: Record, last_codes: Array) -> int:
+def _merge_close_values(
+    search: Search, values: Array, candidate: Record, last_codes: Array, are_whole: bool
+) -> int:
     """Recode the sorted keys by runs of values too close to cut, and count the allowed cuts."""
     state, keys, reach = search.state[0], search.keys[0], unsigned(candidate.reach)
     run, n_cuts, low_weight, previous, suspects = 0, 0, 0.0, state.lowest, candidate.suspects
@@ -81,7 +83,7 @@ def _merge_close_values(search: Search, values: Array, candidate: Record, last_c
         run += is_apart
         last_codes[unsigned(run)], previous = code, code
         keys[index] = key_of(run, place)
-        low_weight += search.loads[load_of(place, WEIGHT)]
+        low_weight += 1.0 if are_whole else search.loads[load_of(place, WEIGHT)]
     state.lowest, state.highest = 0, run
     keys[unsigned(state.n_known)] = key_of(run + 1, 0)
     return n_cuts
@@ -114,7 +116,9 @@ def _rate_numbers(
     gather(search, codes, facts.size, rows)
     _set_least_side(state, state.known_weight, min_leaf, n_classes)
     sort_keys(search, state.n_known, len(rows))
-    n_cuts = _merge_close_values(search, columns.values[column], candidate, work.branches)
+    n_cuts = _merge_close_values(
+        search, columns.values[column], candidate, work.branches, are_whole
+    )
     if n_cuts == 0:
         return
     price = math.log2(n_cuts)

@@ -154,7 +154,7 @@ class Search(NamedTuple):
     keys: Array
     """uint64 (2, row): code << 32 | place in the node; the second half is for sorting."""
     trail: Array
-    """(3, cut): what a scan notes."""
+    """(4, cut): what a scan notes."""
     screen: Array
     """Lines of quads, about four columns of a small node."""
     lined_up: Array

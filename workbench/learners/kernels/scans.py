@@ -40,7 +40,7 @@ from workbench.learners.kernels.offers import (
 )
 from workbench.learners.kernels.sorting import code_of, place_of
 
-_WEIGHT, _AMOUNT, _HOPE = range(3)  # The lines of `Search.trail`.
+_WEIGHT, _AMOUNT, _HOPE, _OWN = range(4)  # The lines of `Search.trail`.
 _ONE = np.eye(1, 4 * QUAD - 1, 2 * QUAD - 1)[0]  # Eight in a row have a one in any place.
 
 
@@ -153,12 +153,16 @@ def _gains_of_many(search: Search, criterion: int, keys: Array, count: int, weig
     for slot in range(state.width):
         low[slot] = search.sums[BEFORE, slot]
         terms = with_term(criterion, terms, low[slot], logs)
+    # Fetched first, in a loop with no branch, so that the rows' trips to memory overlap.
     for index in range(count):
         place = place_of(keys[index])
-        slot, amount = search.slots[place], search.loads[load_of(place, FIRST_SLOT)]
+        trail[_WEIGHT, index] = weight = weight + search.loads[load_of(place, WEIGHT)]
+        trail[_OWN, index] = search.loads[load_of(place, FIRST_SLOT)]
+        search.keys[1, index] = search.slots[place]
+    for index in range(count):
+        slot, amount, weight = search.keys[1, index], trail[_OWN, index], trail[_WEIGHT, index]
         held = low[slot]
         low[slot], terms = held + amount, with_more(criterion, terms, held, amount, logs)
-        trail[_WEIGHT, unsigned(index)] = weight = weight + search.loads[load_of(place, WEIGHT)]
         trail[_AMOUNT, unsigned(index)] = known[slot] - (held + amount)
         trail[_HOPE, unsigned(index)] = from_terms(criterion, terms, weight, total, logs)
     terms, top, purity = 0.0, 0.0, state.purity
@@ -168,7 +172,7 @@ def _gains_of_many(search: Search, criterion: int, keys: Array, count: int, weig
         high = from_terms(criterion, terms, total - trail[_WEIGHT, unsigned(index)], total, logs)
         gain = (trail[_HOPE, unsigned(index)] + high - purity) * _is_apart(keys, index)
         trail[_HOPE, unsigned(index)], top = gain, greater(gain, top)
-        amount = search.loads[load_of(place_of(keys[unsigned(index)]), FIRST_SLOT)]
+        amount = trail[_OWN, unsigned(index)]
         terms = with_more(criterion, terms, trail[_AMOUNT, unsigned(index)], amount, logs)
     return top
 

@@ -13,6 +13,9 @@ from workbench.trees.kernels.layout import (
     TreeArrays,
 )
 
+ABREAST = 64
+_ENTRIES_COUNTED = 8
+
 
 @inlined
 def value_at(columns: Columns, column: int, row: int) -> float:
@@ -24,12 +27,14 @@ def value_at(columns: Columns, column: int, row: int) -> float:
 def branch_by_test(test: Record, entries: Array, value: float) -> int:
     if math.isnan(value):
         return UNKNOWN
-    # A binary search with no branch on the data, which is as good as random.
     place, length = whole(test.start), whole(test.end - test.start)
-    while length > 1:
+    while length > _ENTRIES_COUNTED:
         half = length >> 1
         place += half * (entries[unsigned(place + half - 1)].key < value)
         length -= half
+    # The last few are counted, with no branch on the data, which is as good as random.
+    for index in range(place, place + length - 1):
+        place += entries[unsigned(index)].key < value
     entry = entries[unsigned(place)]
     if test.kind == THRESHOLDS or entry.key == value:
         return whole(entry.branch)
@@ -47,9 +52,36 @@ def branch_for(tree: TreeArrays, node: Record, columns: Columns, row: int) -> in
     return whole(node.gap_branch)
 
 
+@inlined
+def _descend_abreast(tree: TreeArrays, columns: Columns, rows: Array, lanes: Array) -> None:
+    """Take each row as far as it has one way. They step in turn, so none waits for memory alone."""
+    reached, moving, count = lanes[0], lanes[1], len(rows) if tree.nodes[0].n_children else 0
+    for lane in range(len(rows)):
+        reached[lane], moving[lane] = 0, lane
+    while count:
+        n_moving = 0
+        for place in range(count):
+            lane = moving[place]
+            node = tree.nodes[reached[lane]]
+            branch = branch_for(tree, node, columns, rows[lane])
+            if branch >= 0:
+                reached[lane], moving[unsigned(n_moving)] = node.first_child + branch, lane
+                n_moving += 1
+        count = 0
+        for place in range(n_moving):
+            moving[unsigned(count)] = lane = moving[place]
+            count += tree.nodes[reached[lane]].n_children > 0
+
+
 @Kernel
 def route_rows(
-    tree: TreeArrays, columns: Columns, rows: Array, first: int, arrivals: Array, pending: Array
+    tree: TreeArrays,
+    columns: Columns,
+    rows: Array,
+    first: int,
+    arrivals: Array,
+    pending: Array,
+    lanes: Array,
 ) -> tuple[int, int]:
     """Record where `rows[first:]` end up, while there is room for a row that reaches every leaf.
 
@@ -59,7 +91,10 @@ def route_rows(
     for position in range(first, len(rows)):
         if count + len(tree.nodes) > len(arrivals):
             return position, count
-        index, share, waiting = 0, 1.0, 0
+        lane = (position - first) & (ABREAST - 1)
+        if lane == 0:
+            _descend_abreast(tree, columns, rows[position : position + ABREAST], lanes)
+        index, share, waiting = whole(lanes[0, lane]), 1.0, 0
         while True:
             node = tree.nodes[unsigned(index)]
             branch = branch_for(tree, node, columns, rows[position]) if node.n_children else EMPTY
