@@ -14,6 +14,7 @@ from workbench.data.reading import read_table
 CASES = [
     ("csv", "mixed", 150, 5),
     ("csv", "labels", 1000, 20),
+    ("csv", "labels", 10_000, 5),
     ("csv", "mixed", 10_000, 20),
     ("csv", "decimals", 100_000, 20),
     ("csv", "small integers", 100_000, 20),

@@ -13,20 +13,22 @@ from workbench.core.errors import InputError
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
-from workbench.data.reading.formats import all_bytes, first_bytes
 from workbench.data.reading.grid import TEXT, one_cell
 
 _UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PRINTABLE = b"\t\n\r" + bytes(range(ord(" "), ord("~") + 1))
 _BLOCK = 1 << 20
+_GLANCE = 1 << 14
 _SAMPLE = _BLOCK + _BLOCK // 8
 _DOS_END_OF_FILE = b"\n\x1a"
 
 
 def read_text(path: Path, encoding: str | None, progress: Progress) -> tuple[bytes, list[Notice]]:
     """As UTF-8 with no byte-order mark. Every line, the last too, ends with \\n or \\r\\n."""
-    is_marked = first_bytes(path).startswith(codecs.BOM_UTF8)
-    raw = all_bytes(path, len(codecs.BOM_UTF8) * is_marked).removesuffix(_DOS_END_OF_FILE)
+    with path.open("rb", buffering=0) as file:
+        if not (is_marked := file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8):
+            file.seek(0)
+        raw = file.readall().removesuffix(_DOS_END_OF_FILE)
     used = encoding or ("utf-8" if is_marked else _detect(raw))
     is_utf8 = not encoding and (used == "ascii" or (used == "utf-8" and _is_utf8(raw)))
     text = _with_whole_line_ends(
@@ -86,11 +88,11 @@ def _detect(raw: bytes) -> str:
     starts = range(0, len(raw), _BLOCK)
     # ASCII blocks tell nothing, and detection over a whole large file holds the GIL.
     beyond_ascii = (start for start in starts if data[start : start + _BLOCK].max() > 127)
-    telling = next(beyond_ascii, 0) if len(starts) > 1 else 0
-    if raw and not raw[telling : telling + _SAMPLE].translate(None, _PRINTABLE):
+    telling = next(beyond_ascii, None)
+    if raw and telling is None and not raw[:_GLANCE].translate(None, _PRINTABLE):
         return "ascii"
     found = chardet.detect(
-        raw[telling : telling + 2 * _BLOCK],
+        raw[telling : (telling or 0) + 2 * _BLOCK],
         max_bytes=_SAMPLE,
         include_encodings=(*_UNICODE, "cp1252", locale.getencoding()),
     )["encoding"]

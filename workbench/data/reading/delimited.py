@@ -28,7 +28,7 @@ from workbench.data.reading.records import Batch, irregular_batches, is_well_quo
 _BLOCK = 1 << 20
 _SAMPLE_LINES = 200
 # Each column of each block has a fixed cost, so wide files get longer blocks.
-_COLUMNS_PER_BLOCK = 20
+_COLUMNS_PER_BLOCK, _BYTES_A_SHARED_COLUMN = 20, 4_000
 _ROWS_WORTH_JOINING_IN_THREADS = 50_000
 _DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\r\n\x80-\xff])"?[,;\t]*(?=\r?\n)')
 _OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
@@ -100,7 +100,7 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
 def _block_size(length: int, width: int) -> int:
     """Equal blocks, and as many for each thread."""
     most = _BLOCK * min(1 + width // _COLUMNS_PER_BLOCK, 8)
-    if length < most // 2:
+    if length < max(_BLOCK // 2, width * _BYTES_A_SHARED_COLUMN):
         return most
     threads = free_threads()
     return length // (threads * math.ceil(length / most / threads)) + 1
@@ -130,7 +130,7 @@ def _count_lines(text: bytes, spans: list[Span]) -> int:
 
 def _check_size(text: bytes, spans: list[Span], width: int) -> None:
     """Refuse early what is far past a limit. The exact count needs the rows."""
-    lines = _count_lines(text, spans)
+    lines = _count_lines(text, spans) if len(text) > MAX_ROWS else 0
     if text.find(b'"') < 0 or lines > 2 * MAX_ROWS:
         check_table_size(lines - 1 if lines > MAX_ROWS * 1.001 else int(lines * 0.999), width)
 

@@ -31,7 +31,8 @@ def find_delimiter(sample: str) -> str:
 
 
 def usual_width(sample: str, mark: str) -> int:
-    widths = Counter(_widths(sample, mark))
+    """A guess, by which the quick way of reading is tried."""
+    widths = Counter(_widths(sample if '"' in sample else "\n".join(sample.split("\n")[::8]), mark))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 

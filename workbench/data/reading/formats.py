@@ -32,9 +32,8 @@ def first_bytes(path: Path) -> bytes:
         return file.read(4096)
 
 
-def all_bytes(path: Path, skipped: int = 0) -> bytes:
+def all_bytes(path: Path) -> bytes:
     with path.open("rb", buffering=0) as file:
-        file.seek(skipped)
         return file.readall()
 
 

@@ -24,7 +24,7 @@ from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrid
 
 READ_SHARE = 0.6
 """How much of the progress bar goes to the format's reader."""
-_ROWS_WORTH_THREADS = 5_000
+_ROWS_WORTH_THREADS = 1_500
 
 
 @dataclass

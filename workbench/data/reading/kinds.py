@@ -122,7 +122,7 @@ def _read_plain(
 
 
 def _may_hold_values(tally: Tally) -> bool:
-    if len(tally.counts) <= _FEW_LABELS:  # Arrow compiles a pattern anew on every call.
+    if len(tally.distinct) <= _FEW_LABELS:  # Arrow compiles a pattern anew on every call.
         return any(map(_may_be_value, filter(_DIGIT.search, tally.labels)))
     _, data = bytes_of(tally.distinct)
     if not np.count_nonzero(data - ord("0") < 10):  # What is below zero wraps around.
@@ -143,7 +143,7 @@ def _read_values(
     cells: Cells, tally: Tally, kind: str | None, overrides: Overrides, habits: Habits
 ) -> Column | list[Finding]:
     """The column as numbers or dates, or else what there is to say about why not."""
-    missing = np.zeros(len(tally.counts), bool)
+    missing = np.zeros(len(tally.distinct), bool)
     if overrides.missing is None:
         missing = among(pc.utf8_lower(tally.distinct), list(markers.AMONG_VALUES))
     for candidate, parse in _parsers(kind, overrides, habits):
@@ -189,10 +189,10 @@ def _parsers(kind: str | None, overrides: Overrides, habits: Habits) -> list[tup
 
 def _worth_parsing(tally: Tally, parse: Parser) -> bool:
     """Spares a long column of identifiers: not one of a spread of its cells can be read."""
-    step = len(tally.counts) // _PROBED_VALUES
+    step = len(tally.distinct) // _PROBED_VALUES
     if step < 4:
         return True
-    probe = np.arange(0, len(tally.counts), step)
+    probe = np.arange(0, len(tally.distinct), step)
     return not np.isnan(parse(tally.distinct.take(probe), tally.counts[probe]).values).all()
 
 
@@ -200,7 +200,7 @@ def _parse_beside_stored(cells: Cells, tally: Tally, parse: Parser) -> Parsed:
     """A workbook's own numbers need no parsing, and say nothing of how its text is written."""
     if cells.stored is None:
         return parse(tally.distinct, tally.counts)
-    stored = np.zeros(len(tally.counts) + 1, bool)
+    stored = np.zeros(len(tally.distinct) + 1, bool)
     stored[tally.codes[cells.stored]] = True
     stored = stored[:-1]
     parsed = parse(tally.distinct.filter(~stored), tally.counts[~stored])

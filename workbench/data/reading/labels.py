@@ -24,10 +24,12 @@ def read_words(
     text: Texts, tally: Tally, kind: str | None, scales: Scales, *, find_markers: bool
 ) -> tuple[Any, list[Finding]]:
     """The column as categories or as text, whichever `kind` says or else suits it."""
-    missing, findings = _markers(tally) if find_markers else (np.zeros(len(tally.counts), bool), [])
+    missing, findings = (
+        _markers(tally) if find_markers else (np.zeros(len(tally.distinct), bool), [])
+    )
     if kind is None and _is_prose(tally, missing):
         kind = Kind.TEXT
-    elif kind is None and len(tally.counts) > MOST_LEVELS:
+    elif kind is None and len(tally.distinct) > MOST_LEVELS:
         kind = Kind.TEXT
         findings.append(Finding(Topic.MANY_LABELS))
     if kind == Kind.TEXT:
@@ -50,7 +52,7 @@ def _markers(tally: Tally) -> tuple[Mask, list[Finding]]:
     found = markers.among_labels(words)
     kept = [Finding(Topic.KEPT_NA)] if "NA" in words and "NA" not in found else []
     if not found:
-        return np.zeros(len(tally.counts), bool), kept
+        return np.zeros(len(tally.distinct), bool), kept
     missing = among(tally.distinct, list(found))
     return missing, kept + report_missing(tally, missing)
 
@@ -63,7 +65,7 @@ def report_missing(tally: Tally, missing: Mask) -> list[Finding]:
 
 
 def _is_prose(tally: Tally, missing: Mask) -> bool:
-    if not is_free_text(0, len(tally.counts), np.inf):  # Too few labels, however long.
+    if not is_free_text(0, len(tally.distinct), np.inf):  # Too few labels, however long.
         return False
     counts = tally.counts[~missing]
     lengths = as_numpy(pc.utf8_length(tally.distinct))[~missing]
@@ -74,14 +76,13 @@ def _is_prose(tally: Tally, missing: Mask) -> bool:
 def _categories(tally: Tally, missing: Mask, scales: Scales) -> tuple[Any, list[str]]:
     """Spellings that differ in case, spacing or width alone go under the commonest of them."""
     labels = [normalize("NFC", label) for label in watched(tally.labels)]
-    counts = tally.counts.tolist()
     spellings: dict[str, list[int]] = {}
     for index, is_missing in watched(enumerate(missing.tolist())):
         if not is_missing:
             key = " ".join(normalize("NFKC", labels[index]).lower().split())
             spellings.setdefault(key, []).append(index)
     for group in spellings.values() if len(spellings) < len(labels) else ():
-        group.sort(key=lambda i: (-counts[i], labels[i].isupper(), labels[i]))
+        group.sort(key=lambda i: (-tally.counts[i], labels[i].isupper(), labels[i]))
     groups = {labels[group[0]]: group for group in spellings.values()}
     names = list(groups)
     levels = tuple(names[place] for place in watched(natural_order(names)))

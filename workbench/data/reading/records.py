@@ -5,11 +5,12 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
@@ -18,9 +19,7 @@ from workbench.data.reading.bundles import parted, tidy_columns
 from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell, taken, tidy
 
 _CELLS_PER_BATCH = 100_000
-_MOST_BYTES_TO_CUT = 30_000
-_ALL_BYTES = bytes(range(256))
-_AT_LINE_ENDS = pc.SplitPatternOptions("\n")
+_MOST_BYTES_TO_CUT = 800_000
 
 # The default refuses a long note, and hides an unclosed quote behind another error.
 csv.field_size_limit(2**31 - 1)
@@ -75,16 +74,27 @@ def regular_batch(
 
 
 def _short_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
-    """Arrow's CSV reader takes longer to start than to read so little."""
-    text = block.tobytes()
-    ends = text.translate(None, _ALL_BYTES.translate(None, f"\n{delimiter}".encode()))
-    height = len(ends) // width
-    if ends != (delimiter * (width - 1) + "\n").encode() * height:
+    """Arrow's CSV reader hands work to a thread of its own, which does not pay for so little."""
+    data = np.frombuffer(block, np.uint8)
+    is_mark = np.equal(data, ord("\n"), out=_pooled(len(data), bool))
+    height = int(np.count_nonzero(is_mark))
+    is_mark |= data == ord(delimiter)
+    ends = is_mark.nonzero()[0]
+    if len(ends) != height * width or np.count_nonzero(data[ends[width - 1 :: width]] != ord("\n")):
         return None
-    whole = one_cell(text.replace(delimiter.encode(), b"\n"), TEXT)
-    cells = pc.call_function("split_pattern", [whole], _AT_LINE_ENDS).values
-    by_column = np.arange(height * width).reshape(height, width).T.ravel()
-    return Batch(parted(tidy(taken(cells, by_column)), width), height)
+    # The block as it lies is an array of cells, each followed by its mark.
+    bounds, by_column = _pooled(2 * len(ends) + 1, np.int64), _pooled(len(ends), np.int64)
+    bounds[0], bounds[1::2] = 0, ends
+    np.add(ends, 1, out=bounds[2::2])
+    pieces = pa.Array.from_buffers(TEXT, 2 * len(ends), [None, *map(pa.py_buffer, (bounds, block))])
+    firsts, steps = np.arange(0, 2 * width, 2), np.arange(0, len(pieces), 2 * width)
+    np.add(firsts[:, None], steps, out=by_column.reshape(width, height))
+    return Batch(parted(tidy(taken(pieces, by_column)), width), height)
+
+
+def _pooled(count: int, kind: type) -> NDArray[Any]:
+    """From Arrow's pool, whose pages need not come fresh from the system."""
+    return np.frombuffer(pa.allocate_buffer(count * np.dtype(kind).itemsize), kind)
 
 
 def irregular_batches(blocks: Iterator[memoryview], delimiter: str, line: int) -> Iterator[Batch]:
