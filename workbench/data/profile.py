@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, percent, rounded, shortened
-from workbench.data.columns import Kind, Series, kind_of
+from workbench.data.columns import Kind, Series, codes_of, kind_of, rows_by_level
 from workbench.data.schema import Predictor, as_floats, has_times, label_text
 from workbench.data.table import Table
 
@@ -38,19 +41,27 @@ def profile_columns(table: Table, progress: Progress) -> tuple[ColumnProfile, ..
     return _known[table]
 
 
+def _rows_by_label(column: Series) -> tuple[Any, NDArray[np.intp]]:
+    """`value_counts` would hold the GIL for long over a million different labels."""
+    if kind_of(column) is Kind.NOMINAL:
+        return column.cat.categories, rows_by_level(codes_of(column), len(column.cat.categories))
+    codes, labels = pd.factorize(column)
+    return labels, rows_by_level(codes, len(labels))
+
+
 def _profile(column: Series) -> ColumnProfile:
     name = str(column.name)
     kind = kind_of(column)
     if kind in (Kind.NOMINAL, Kind.TEXT):
-        rows = column.value_counts()
-        rows = rows[rows > 0]
-        statistics = []
-        for label, place in (("Commonest", 0), ("Rarest", -1))[: len(rows)]:
-            level = shortened(label_text(rows.index[place]), 40)
-            count = rows.iloc[place]
-            share = percent(count / rows.sum())
-            statistics.append((label, f"{level} ({counted(count, 'row')}, {share})"))
-        return ColumnProfile(name, kind, len(column) - rows.sum(), len(rows), tuple(statistics))
+        labels, rows = _rows_by_label(column)
+        order = np.argsort(-rows, kind="stable")[: np.count_nonzero(rows)]
+        statistics, filled = [], int(rows.sum())
+        for title, place in (("Commonest", 0), ("Rarest", -1))[: len(order)]:
+            level, count = shortened(label_text(labels[order[place]]), 40), rows[order[place]]
+            statistics.append(
+                (title, f"{level} ({counted(count, 'row')}, {percent(count / filled)})")
+            )
+        return ColumnProfile(name, kind, len(column) - filled, len(order), tuple(statistics))
     values = as_floats(column)
     known = np.sort(values[~np.isnan(values)])
     if not len(known):
