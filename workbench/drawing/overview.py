@@ -28,7 +28,7 @@ class Overview:
         self._starts = boxes[:, side] + layout.places["level"] * self._pitch
         self._ends = self._starts + boxes[:, 2 + side]
         self._level_starts = boxes[layout.level_starts[:-1], self._along]
-        colours = node_colours(layout.drafter.content, theme, dress)[layout.places["node"]]
+        colours = node_colours(layout.drafter.content, theme, dress, layout.places["node"])
         self._colours = np.append(colours, np.uint32(0))  # The last, for no card, is transparent.
 
     def image(self, area: QRectF, size: QSize) -> QImage:
@@ -76,8 +76,10 @@ class Overview:
         return [QLineF(*line) for line in np.hstack(ends).tolist()]
 
 
-def node_colours(content: Content, theme: Theme, dress: Dress) -> NDArray[np.uint32]:
-    answers = content.tree.answers
+def node_colours(
+    content: Content, theme: Theme, dress: Dress, nodes: Indices
+) -> NDArray[np.uint32]:
+    answers = content.tree.answers[nodes]
     steps = np.linspace(0, 1, _SHADES)
     if content.tree.is_regression:
         palette = list(map(theme.ramp, steps))
@@ -88,10 +90,10 @@ def node_colours(content: Content, theme: Theme, dress: Dress) -> NDArray[np.uin
         shades = answers[:, content.rated] * (_SHADES - 1)
     else:
         palette = list(map(class_colour, range(answers.shape[1])))
-        shades = content.tree.choices.astype(np.float64)
+        shades = content.tree.choices[nodes].astype(np.float64)
     places = shades.round().astype(np.intp)
     if dress.pruned:
-        places += dress.pruned.ghosts * len(palette)
+        places += dress.pruned.ghosts[nodes] * len(palette)
         palette += [theme.tint(each, 0.2) for each in palette]
     return np.array([each.rgba() for each in palette], np.uint32)[places]
 

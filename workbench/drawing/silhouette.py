@@ -21,12 +21,14 @@ class Silhouette:
         found = np.searchsorted(starts, pixels) - 1
         self.nodes = np.where(pixels < (starts + rows / rows[0])[found], found, -1)
         """Under each pixel, or -1."""
-        self._drawn = np.where(np.diff(self.nodes, prepend=self.nodes[:, :1]) != 0, -1, self.nodes)
+        drawn = np.where(np.diff(self.nodes, prepend=self.nodes[:, :1]) != 0, -1, self.nodes)
         if size.height() >= 4 * (tree.depth + 1):
-            self._drawn[np.diff(levels, prepend=0) != 0] = -1
+            drawn[np.diff(levels, prepend=0) != 0] = -1
+        self.seen, self._places = np.unique(drawn, return_inverse=True)
+        """The nodes that get a pixel, which in a large tree are few; and -1 for none."""
 
     def image(self, colours: NDArray[np.uint32]) -> QImage:
-        """From a colour for each node."""
-        pixels = np.append(colours, np.uint32(0))[self._drawn]
+        """From a colour for each node that is `seen`."""
+        pixels = (colours * (self.seen >= 0))[self._places]
         form = QImage.Format.Format_ARGB32_Premultiplied
         return QImage(pixels.data, self.size.width(), self.size.height(), form).copy()

@@ -38,7 +38,8 @@ class SilhouetteStrip(QWidget):
         return self._shape
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = node_colours(self._view.layout.drafter.content, current_theme(), self._view.dress)
+        content, dress = self._view.layout.drafter.content, self._view.dress
+        colours = node_colours(content, current_theme(), dress, self.shape.seen)
         with QPainter(self) as painter:
             painter.drawImage(QRectF(self.rect()), self.shape.image(colours))
 
