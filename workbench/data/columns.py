@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
@@ -34,7 +32,7 @@ KIND_WORDS = {
     Kind.DATE: "date",
     Kind.TEXT: "text",
 }
-_DIGITS, _FEW_LABELS = re.compile("[0-9]+"), 1_000
+_DIGITS, _FEW_LABELS = re.compile("([0-9]+)"), 200
 _KINDS = {"f": Kind.NUMERIC, "M": Kind.DATE}
 
 
@@ -68,23 +66,23 @@ def is_free_text(filled: int, distinct: int, mean_length: float) -> bool:
     return distinct > max(20, filled / 2) and mean_length > 30
 
 
-@lru_cache(1024)
-def natural_key(label: str) -> str:
-    """Sorts 'Week 2' before 'Week 10', whatever the letter case."""
-    return f"{_DIGITS.sub(_after_their_count, label.casefold())}\0\0{label}"
+def natural_order(labels: Sequence[object]) -> NDArray[np.intp]:
+    """Their places, with 'Week 2' before 'Week 10' whatever the letter case.
 
-
-def _after_their_count(found: re.Match[str]) -> str:
-    digits = found[0].lstrip("0")
-    return f"\0{chr(min(len(digits) + 1, 0xD000))}{digits}"
-
-
-def natural_order(labels: Sequence[object]) -> list[int] | NDArray[np.uint64]:
-    """Their places by `natural_key`. Many are sorted by Arrow, which lets the window go on."""
-    keys = (natural_key(str(label)) for label in watched(labels))
+    Many are sorted by Arrow, which lets the window go on.
+    """
     if len(labels) <= _FEW_LABELS:
-        return sorted(range(len(labels)), key=list(keys).__getitem__)
-    runs = iter(lambda: list(islice(keys, _FEW_LABELS)), [])
-    return np.asarray(
-        pc.sort_indices(pa.concat_arrays([pa.array(x, pa.large_string()) for x in runs]))
-    )
+        keys = _natural_keys(labels)
+        return np.array(sorted(range(len(labels)), key=keys.__getitem__), np.intp)
+    runs = (labels[at : at + _FEW_LABELS] for at in watched(range(0, len(labels), _FEW_LABELS)))
+    arrays = [pa.array(_natural_keys(run), pa.large_string()) for run in runs]
+    return np.asarray(pc.sort_indices(pa.concat_arrays(arrays)), np.intp)
+
+
+def _natural_keys(labels: Sequence[object]) -> list[str]:
+    """Each number goes after its count of digits. A capital parts the folded labels meanwhile."""
+    texts = list(map(str, labels))
+    parts = _DIGITS.split("A".join([*map(str.casefold, texts), ""]))
+    numbers = [digits.lstrip("0") for digits in parts[1::2]]
+    parts[1::2] = [f"\0{chr(min(ord('a') + len(each), 0xD000))}{each}" for each in numbers]
+    return list(map("\0\0".join, zip("".join(parts).split("A"), texts, strict=False)))

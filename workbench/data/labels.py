@@ -22,12 +22,30 @@ def as_strings(text: Any) -> Any:
 
 def text_index(texts: Sequence[str]) -> Any:
     """Through Arrow, which spares pandas a look at each text."""
-    return pd.Index(as_strings(pa.array(texts, pa.large_string())), copy=False)
+    return level_index(pa.array(texts, pa.large_string()))
+
+
+def level_index(text: Any) -> Any:
+    """An Arrow array of large strings as a pandas index."""
+    return pd.Index(as_strings(text), copy=False)
 
 
 def nominal(codes: NDArray[Any], levels: Sequence[str]) -> Any:
     """Code -1 is a missing value."""
-    dtype = pd.CategoricalDtype(text_index(levels))
+    text = pa.array(levels, pa.large_string())
+    if text.null_count or len(text.unique()) < len(text):
+        raise ValueError("Levels must be different texts.")
+    return categorical(codes, level_index(text))
+
+
+def categorical(codes: NDArray[Any], levels: Any) -> Any:
+    """From an index of `levels` that are known to differ.
+
+    The type is made as pickle makes it. Its constructor would check the levels again, which costs
+    more than reading a short column, and for a million of them stalls the window.
+    """
+    dtype: Any = pd.CategoricalDtype.__new__(pd.CategoricalDtype)
+    dtype.__setstate__({"categories": levels, "ordered": False})
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
@@ -69,7 +87,7 @@ def as_labels_if_text(column: Series) -> Series:
 
 def in_natural_order(column: Series, codes: NDArray[np.intp], found: Any) -> Series:
     """The column as categories, from what `pd.factorize` made of it."""
-    order = np.asarray(natural_order(found.tolist()), np.intp)
+    order = natural_order(found.tolist())
     places = np.append(np.argsort(order), -1)
-    values = pd.Categorical.from_codes(places[codes], found.take(order), validate=False)
+    values = categorical(places[codes], found.take(order))
     return pd.Series(values, column.index, name=column.name)

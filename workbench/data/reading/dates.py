@@ -63,6 +63,7 @@ _REQUESTED_SPELLINGS = (
 )
 WORDS = frozenset(re.findall("[a-z]+", " ".join([*_SPELLINGS, _TIME, "am pm"])))
 """Every run of plain letters that a date may hold, besides a weekday; and a few more."""
+MONTH_WORDS = frozenset(re.findall("[a-z]+", " ".join(_MONTHS)))
 _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 

@@ -23,7 +23,13 @@ from workbench.data.reading.grid import TEXT, Cells, Grid, matches
 from workbench.data.reading.guards import GUARD_MARKS, unguarded
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
-from workbench.data.reading.records import Batch, irregular_batches, is_well_quoted, regular_batch
+from workbench.data.reading.records import (
+    Batch,
+    irregular_batches,
+    is_well_quoted,
+    regular_batch,
+    short_batch,
+)
 
 _BLOCK = 1 << 20
 _SAMPLE_LINES = 200
@@ -83,6 +89,8 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     def parse(span: Span) -> list[Batch] | None:
         (block,) = blocks([span])
         has_quotes = text.find(b'"', *span) >= 0
+        if batch := short_batch(block, delimiter, width, has_quotes=has_quotes):
+            return [batch]
         if has_quotes and not is_well_quoted(block, delimiter):
             return None
         batch = regular_batch(block, delimiter, width, has_quotes=has_quotes)

@@ -92,32 +92,39 @@ def _texts(columns: list[Cells], rows: Indices | list[int]) -> list[Texts]:
 def tidy(text: Texts) -> Texts:
     """Trim each cell, and make the empty ones null. Text that is tidy is returned itself."""
     bounds, data = bytes_of(text)
-    if _may_be_padded(bounds, data):
+    if _may_be_padded(text, data):
         text = pc.utf8_trim(text, options=_PADDING)
         bounds, _ = bytes_of(text)
     has_text = bounds[1:] != bounds[:-1]
-    if np.count_nonzero(has_text) + text.null_count == len(text):
-        return text
-    validity = pa.py_buffer(np.packbits(has_text, bitorder="little"))
-    return pa.Array.from_buffers(
-        TEXT, len(text), [validity, pa.py_buffer(bounds), text.buffers()[2]]
-    )
+    is_tidy = np.count_nonzero(has_text) + text.null_count == len(text)
+    return text if is_tidy else blanked(text, has_text)
 
 
-def _may_be_padded(bounds: NDArray[np.int64], data: NDArray[np.uint8]) -> bool:
-    odd = data.view(np.int8) <= ord(" ")  # Signed, so that everything beyond ASCII is negative.
-    count = np.count_nonzero(odd)
-    if not count or 20 * count > len(bounds):
-        return bool(count)
-    # A few spaces, as in a heading, matter only at either end of a cell.
-    places = odd.nonzero()[0] + bounds[0]
-    ends = bounds.searchsorted(places + 1, "right") - bounds.searchsorted(places)
-    return bool(np.count_nonzero(ends))
+def _may_be_padded(text: Texts, data: NDArray[np.uint8]) -> bool:
+    def is_odd(some: NDArray[np.uint8]) -> bool:
+        # Signed, so that everything beyond ASCII is negative.
+        return bool(len(some)) and some.view(np.int8).min() <= ord(" ")
+
+    return is_odd(data) and any(map(is_odd, edge_bytes(text)))
 
 
-def first_cells(text: Texts) -> list[str]:
+def edge_bytes(text: Texts) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """The first and the last byte of each cell. An empty cell has its neighbours'."""
+    bounds, data = bytes_of(text)
+    places = bounds - bounds[0] if bounds[0] else bounds
+    return data.take(places[:-1], mode="clip"), data.take(places[1:] - 1, mode="clip")
+
+
+def blanked(text: Texts, kept: Mask) -> Texts:
+    """Null but for the `kept` cells, without a copy."""
+    validity = pa.py_buffer(np.packbits(kept, bitorder="little"))
+    bounds = pa.py_buffer(bytes_of(text)[0])
+    return pa.Array.from_buffers(TEXT, len(text), [validity, bounds, text.buffers()[2]])
+
+
+def first_cells(text: Texts, count: int = _PROBED_CELLS) -> list[str]:
     """Enough of a column to rule out most readings."""
-    return list(filter(None, text.slice(0, _PROBED_CELLS).to_pylist()))
+    return list(filter(None, text.slice(0, count).to_pylist()))
 
 
 def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
@@ -211,6 +218,8 @@ def matches(text: Texts, pattern: str) -> Mask:
 
 
 def among(text: Texts, choices: Sequence[str]) -> Mask:
+    if len(text) <= _PROBED_CELLS:
+        return np.array([cell in choices for cell in text.to_pylist()], bool)
     if len(choices) == 1 and not text.null_count:
         return as_numpy(pc.equal(text, pa.scalar(choices[0], TEXT)))
     return as_numpy(pc.is_in(text, pa.array(choices, TEXT)))

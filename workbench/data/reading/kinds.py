@@ -1,11 +1,10 @@
 """The kind of one column, decided by all of its cells."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -14,26 +13,23 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Floats, Indices, Mask
 from workbench.data.columns import Kind
 from workbench.data.habits import Habits
-from workbench.data.reading import dates, markers, numbers
-from workbench.data.reading.dates import OPENING_WORDS, iso_dates, parse_dates
+from workbench.data.reading import markers, numbers
+from workbench.data.reading.dates import iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, bytes_of, first_cells, matches
+from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, first_cells, matches
 from workbench.data.reading.labels import read_words, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
-from workbench.data.reading.scales import Scales
+from workbench.data.reading.plain_labels import plain_labels
+from workbench.data.reading.screening import may_hold_values
 from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMERIC = (None, Kind.NUMERIC)
 _FEW_VALUES = 10
-_FEW_LABELS = 64
-_WORD, _DIGIT, _TWO_DIGITS = re.compile("[a-z]+"), re.compile("[0-9]"), re.compile("[0-9]{2}")
-_AMOUNT_WORDS = {"e", *"acrs", *_WORD.findall(numbers.CURRENCY.lower())}
 _PROBED_VALUES = 500
-_DIGIT_NEAR_START = r"^\D{0,22}\d"
-# The only plain letters that a value starts with are a currency, a weekday or a month.
-_OPENING = rf"^(?:[^A-Za-z]|.?.?[^ -~]|{numbers.CURRENCY}|(?i:{'|'.join(OPENING_WORDS)}))"
+
+Read = TypeVar("Read")
 
 
 @dataclass
@@ -54,43 +50,45 @@ def read_columns(
     columns: Sequence[tuple[Cells, str | None]], overrides: Overrides, habits: Habits
 ) -> Iterator[Column]:
     """`read_column` for several of one height, which is quicker than one by one."""
-    probes = [first_cells(cells.text) for cells, _ in columns]
+    texts = [cells.text for cells, _ in columns]
+    probes = list(map(first_cells, texts))
     asked = [kind in _MAYBE_NUMERIC for _, kind in columns]
-    texts = [cells.text for cells, _ in compress(columns, asked)]
-    found = iter(plain_numbers(texts, list(compress(probes, asked))))
-    plains = [next(found) if is_asked else None for is_asked in asked]
-    wordy = [
-        place
-        for place, ((_, kind), probe) in enumerate(zip(columns, probes, strict=True))
-        if kind is None and not plains[place] and probe and not probe[0][0].isdigit()
-    ]
-    scales = Scales({place: columns[place][0].text for place in wordy})
-    for place, ((cells, kind), plain) in enumerate(zip(columns, plains, strict=True)):
+    plains = _for_those(asked, plain_numbers, texts, probes)
+    asked = [not (kind or plain) for (_, kind), plain in zip(columns, plains, strict=True)]
+    categories = _for_those(asked, plain_labels, texts, probes)
+    for (cells, kind), probe, plain, values in zip(
+        columns, probes, plains, categories, strict=True
+    ):
         quick = plain and _read_plain(cells, plain, kind, overrides, habits)
-        if kind is None and cells.text.null_count == len(cells.text):
+        if values is not None:
+            quick = Column(values)
+        elif kind is None and cells.text.null_count == len(cells.text):
             quick = Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
         elif not plain and kind in (None, Kind.DATE):
-            values = scales.plain_column(place)
-            values = iso_dates(cells.text, probes[place]) if values is None else values
+            values = iso_dates(cells.text, probe)
             quick = None if values is None else Column(values)
-        yield quick or _read_tallied(cells, kind, overrides, habits, scales, place)
+        yield quick or _read_tallied(cells, kind, overrides, habits)
 
 
-def _read_tallied(
-    cells: Cells, kind: str | None, overrides: Overrides, habits: Habits, scales: Scales, place: int
-) -> Column:
-    text = cells.text
-    tally = Tally.of(text)
+def _for_those(
+    asked: list[bool],
+    read: Callable[[list[Texts], list[list[str]]], list[Read | None]],
+    texts: list[Texts],
+    probes: list[list[str]],
+) -> list[Read | None]:
+    found = iter(read(list(compress(texts, asked)), list(compress(probes, asked))))
+    return [next(found) if is_asked else None for is_asked in asked]
+
+
+def _read_tallied(cells: Cells, kind: str | None, overrides: Overrides, habits: Habits) -> Column:
+    tally = Tally.of(cells.text)
     findings: list[Finding] = []
-    has_values = kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and _may_hold_values(tally))
-    if has_values:
+    if kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and may_hold_values(tally)):
         outcome = _read_values(cells, tally, kind, overrides, habits)
         if isinstance(outcome, Column):
             return outcome
         findings = outcome
-    values, more = read_words(text, tally, kind, scales, find_markers=overrides.missing is None)
-    if not (has_values or more):
-        scales.note_plain(place, tally)
+    values, more = read_words(cells.text, tally, kind, find_markers=overrides.missing is None)
     return Column(values, findings + more)
 
 
@@ -112,31 +110,19 @@ def _read_plain(
     cells: Cells, plain: Plain, kind: str | None, overrides: Overrides, habits: Habits
 ) -> Column | None:
     values, in_doubt, text = plain.values, plain.may_be_thousands, cells.text
-    if cells.stored is not None and np.count_nonzero(cells.stored) == len(text) - text.null_count:
-        return Column(values)
+    findings, count = [], len(text) - text.null_count
+    if marked := plain.markers:
+        if overrides.missing is not None or in_doubt:
+            return None
+        findings = report_missing(marked, np.ones(len(marked.distinct), bool))
+        count -= len(marked.codes)
+    if cells.stored is not None and np.count_nonzero(cells.stored) == count:
+        return Column(values, findings)
     if not plain.has_point:
-        return None if kind is None and plain.has_code else Column(values)
+        return None if kind is None and plain.has_code else Column(values, findings)
     if overrides.decimal == "," or (in_doubt and habits.decimal):
         return None
-    return Column(values, proven=None if in_doubt else ".", in_doubt=in_doubt)
-
-
-def _may_hold_values(tally: Tally) -> bool:
-    if len(tally.distinct) <= _FEW_LABELS:  # Arrow compiles a pattern anew on every call.
-        return any(map(_may_be_value, filter(_DIGIT.search, tally.labels)))
-    _, data = bytes_of(tally.distinct)
-    if not np.count_nonzero(data - ord("0") < 10):  # What is below zero wraps around.
-        return False
-    return all(matches(tally.distinct, each).any() for each in (_OPENING, _DIGIT_NEAR_START))
-
-
-def _may_be_value(label: str) -> bool:
-    """Beside its digits it has no word but those of amounts, or with two digits those of dates."""
-    words = set(_WORD.findall(label.lower()))
-    if words <= _AMOUNT_WORDS:
-        return True
-    strangers = (word for word in words - dates.WORDS if word[:3] not in dates.OPENING_WORDS)
-    return bool(_TWO_DIGITS.search(label)) and not any(strangers)
+    return Column(values, findings, None if in_doubt else ".", in_doubt)
 
 
 def _read_values(

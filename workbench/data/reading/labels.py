@@ -7,21 +7,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Mask
+from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
 from workbench.data.columns import Kind, is_free_text, natural_order
-from workbench.data.labels import as_strings
+from workbench.data.labels import as_strings, categorical, level_index
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy
-from workbench.data.reading.scales import Scales
+from workbench.data.reading.grid import NO_TEXT, TEXT, Texts, among, as_numpy, taken
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
 
 
 def read_words(
-    text: Texts, tally: Tally, kind: str | None, scales: Scales, *, find_markers: bool
+    text: Texts, tally: Tally, kind: str | None, *, find_markers: bool
 ) -> tuple[Any, list[Finding]]:
     """The column as categories or as text, whichever `kind` says or else suits it."""
     missing, findings = (
@@ -36,7 +35,7 @@ def read_words(
         if missing.any():
             text = pc.if_else(tally.spread(missing, False), NO_TEXT, text)
         return as_strings(text), findings
-    values, merged = _categories(tally, missing, scales)
+    values, merged = _categories(tally, missing)
     return values, findings + ([Finding(Topic.SPELLINGS, merged)] if merged else [])
 
 
@@ -73,24 +72,42 @@ def _is_prose(tally: Tally, missing: Mask) -> bool:
     return filled > 0 and is_free_text(filled, len(counts), (lengths * counts).sum() / filled)
 
 
-def _categories(tally: Tally, missing: Mask, scales: Scales) -> tuple[Any, list[str]]:
-    """Spellings that differ in case, spacing or width alone go under the commonest of them."""
+def spelling_keys(labels: list[str]) -> list[str]:
+    """Equal for spellings that differ in case, spacing or width alone."""
+    return [" ".join(normalize("NFKC", label).lower().split()) for label in watched(labels)]
+
+
+def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
+    """The spellings of a label go under the commonest of them."""
     labels = [normalize("NFC", label) for label in watched(tally.labels)]
-    spellings: dict[str, list[int]] = {}
-    for index, is_missing in watched(enumerate(missing.tolist())):
-        if not is_missing:
-            key = " ".join(normalize("NFKC", labels[index]).lower().split())
-            spellings.setdefault(key, []).append(index)
-    for group in spellings.values() if len(spellings) < len(labels) else ():
-        group.sort(key=lambda i: (-tally.counts[i], labels[i].isupper(), labels[i]))
-    groups = {labels[group[0]]: group for group in spellings.values()}
-    names = list(groups)
-    levels = tuple(names[place] for place in watched(natural_order(names)))
-    codes = [-1] * len(labels)
+    kept = (~missing).nonzero()[0]
+    heads = _commonest_spellings(tally, labels, kept)
+    chosen = kept[heads[kept] == kept]
+    names = labels if len(chosen) == len(labels) else [labels[i] for i in watched(chosen.tolist())]
+    order = natural_order(names)
+    codes = np.full(len(labels) + 1, -1, np.min_scalar_type(-1 - len(names)))
+    codes[chosen[order]] = np.arange(len(names))
     merged = []
-    for code, level in watched(enumerate(levels)):
-        for index in sorted(groups[level]):
-            codes[index] = code
-            if labels[index] != level:
+    if len(chosen) < len(kept):
+        codes[kept] = codes[heads[kept]]
+        for index in watched(kept[codes[kept].argsort(kind="stable")].tolist()):
+            if labels[index] != (level := labels[heads[index]]):
                 merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    return scales.column(tally, codes, levels), merged
+    levels = level_index(taken(pa.array(names, TEXT), order))
+    return categorical(codes.take(tally.codes), levels), merged
+
+
+def _commonest_spellings(tally: Tally, labels: list[str], kept: Indices) -> Indices:
+    """For each of the `kept` labels, the place of the one that it goes under."""
+    heads, keys = np.arange(len(labels)), spelling_keys(labels)
+    if len(pa.array(keys, TEXT).unique()) == len(keys):
+        return heads
+    spellings: dict[str, list[int]] = {}
+    for index in watched(kept.tolist()):
+        spellings.setdefault(keys[index], []).append(index)
+    for group in watched(spellings.values()):
+        if len(group) > 1:
+            heads[group] = min(
+                group, key=lambda i: (-tally.counts[i], labels[i].isupper(), labels[i])
+            )
+    return heads

@@ -14,6 +14,7 @@ _AMONG_LABELS = (
 )
 _ALWAYS = frozenset((*ERRORS, *_AMONG_LABELS))
 _DASHES = ("-", "--", "---", "–", "—")
+MAYBE_AMONG_LABELS = _ALWAYS | {*_DASHES, "NA"}
 AMONG_VALUES = frozenset(
     marker.lower()
     for marker in (

@@ -1,4 +1,4 @@
-"""The quick way, for columns with nothing but finite numbers as programs write them."""
+"""The quick way, for columns with nothing but numbers as programs write them, and markers."""
 
 import re
 from collections.abc import Sequence
@@ -10,12 +10,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
+from workbench.data.reading import markers
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.grid import Texts, bytes_of, cast_all, matches
+from workbench.data.reading.grid import (
+    Texts,
+    blanked,
+    bytes_of,
+    cast_all,
+    edge_bytes,
+    first_cells,
+    is_filled,
+    matches,
+    taken,
+    top_byte,
+)
 from workbench.data.reading.numbers import first_code, may_be_codes
+from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
 _MAYBE_THOUSANDS = re.compile(r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$")
+_MOST_MARKERS, _SECOND_PROBE = 20, 200
 _TO_FLOAT = pc.CastOptions.safe(pa.float64())
 
 
@@ -26,11 +40,13 @@ class Plain(NamedTuple):
     """Whether every point could be a thousands mark, as in 1.250."""
     has_code: bool
     """Whether, among whole numbers, some cell would not survive as a number."""
+    markers: Tally | None
+    """The cells that say that a number is missing."""
 
 
 def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[Plain | None]:
     """Read columns of one height together, given their first cells. Others give `None`."""
-    likely = [i for i, probe in enumerate(probes) if all(map(_MAYBE_NUMBER.fullmatch, probe[:2]))]
+    likely = [place for place, probe in enumerate(probes) if _may_be_numbers(probe)]
     found: list[Plain | None] = [None] * len(texts)
     if likely:
         read = _read([texts[i] for i in likely], [probes[i] for i in likely])
@@ -39,22 +55,66 @@ def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[P
     return found
 
 
+def _may_be_numbers(probe: list[str]) -> bool:
+    if all(map(_MAYBE_NUMBER.fullmatch, probe[:2])):
+        return True
+    return all(_is_marker(cell) or _MAYBE_NUMBER.fullmatch(cell) for cell in probe)
+
+
+def _is_marker(cell: str) -> bool:
+    return cell.lower() in markers.AMONG_VALUES
+
+
 def _read(texts: list[Texts], probes: list[list[str]]) -> list[Plain | None]:
     whole = joined(texts)
-    flat = cast_all(whole, _TO_FLOAT)
+    flat = cast_all(whole, _TO_FLOAT) if top_byte(whole) <= ord("9") else None
+    words: list[Tally | None] = [None] * len(texts)
+    if flat is None:
+        is_filled_in = is_filled(whole)
+        is_number = is_filled_in & (edge_bytes(whole)[1] - ord("0") < 10)  # Less wraps around.
+        flat = cast_all(blanked(whole, is_number), _TO_FLOAT)
+        words = _tallies(texts, is_filled_in ^ is_number) if flat is not None else words
     if flat is None and len(texts) == 1:
         return [None]
     if flat is None:
         return [_read([text], [probe])[0] for text, probe in zip(texts, probes, strict=True)]
     values = flat.reshape(len(texts), -1)
-    finite = _throughout(texts, np.isfinite(flat))
-    points = _have_points(whole, len(texts))
+    is_finite = np.isfinite(values)
+    points = [
+        count > _points_in(x)
+        for count, x in zip(_count_points(whole, len(texts)), words, strict=True)
+    ]
     codes = _with_codes(texts, values, [place for place, point in enumerate(points) if not point])
-    doubts = _may_be_thousands(texts, probes, points)
     return [
-        Plain(values[place], point, doubts[place], place in codes) if finite[place] else None
+        Plain(
+            values[place],
+            point,
+            point and _may_be_thousands(texts[place], probes[place], is_finite[place]),
+            place in codes,
+            words[place],
+        )
+        if _is_all_read(texts[place], is_finite[place], words[place])
+        else None
         for place, point in enumerate(points)
     ]
+
+
+def _tallies(texts: list[Texts], is_word: Mask) -> list[Tally | None]:
+    """The words of each column that has some."""
+    rows = (row.nonzero()[0] for row in is_word.reshape(len(texts), -1))
+    return [
+        Tally.of(taken(text, places)) if len(places) else None
+        for text, places in zip(texts, rows, strict=True)
+    ]
+
+
+def _is_all_read(text: Texts, is_finite: Mask, words: Tally | None) -> bool:
+    """Whether each cell is a number, a blank or a marker, and not all are markers or blank."""
+    count = np.count_nonzero(is_finite)
+    if words is None:
+        return bool(count + text.null_count == len(text))
+    is_whole = bool(0 < count == len(text) - text.null_count - len(words.codes))
+    return is_whole and len(words.distinct) <= _MOST_MARKERS and all(map(_is_marker, words.labels))
 
 
 def _with_codes(texts: list[Texts], values: Floats, places: list[int]) -> set[int]:
@@ -70,35 +130,33 @@ def _with_codes(texts: list[Texts], values: Floats, places: list[int]) -> set[in
     }
 
 
-def _throughout(texts: list[Texts], holds: Mask) -> list[bool]:
-    """For each column, whether the joined mask, false for blanks, is true for all other cells."""
-    rows = holds.reshape(len(texts), -1)
-    return [
-        bool(np.count_nonzero(row) == len(row) - text.null_count)
-        for text, row in zip(texts, rows, strict=True)
-    ]
-
-
-def _have_points(whole: Texts, width: int) -> list[bool]:
+def _count_points(whole: Texts, width: int) -> list[int]:
     bounds, data = bytes_of(whole)
     edges = bounds[:: len(whole) // width].tolist()
     is_point = data == ord(".")
     first = edges[0]
     return [
-        bool(np.count_nonzero(is_point[start - first : end - first]))
+        int(np.count_nonzero(is_point[start - first : end - first]))
         for start, end in pairwise(edges)
     ]
 
 
-def _may_be_thousands(
-    texts: list[Texts], probes: list[list[str]], points: list[bool]
-) -> list[bool]:
-    doubts = [
-        point and all(map(_MAYBE_THOUSANDS.match, probe))
-        for point, probe in zip(points, probes, strict=True)
-    ]
-    if not any(doubts):
-        return doubts
-    doubted = [text for text, doubt in zip(texts, doubts, strict=True) if doubt]
-    verdicts = iter(_throughout(doubted, matches(joined(doubted), _MAYBE_THOUSANDS.pattern)))
-    return [doubt and next(verdicts) for doubt in doubts]
+def _points_in(words: Tally | None) -> int:
+    """As in n.a."""
+    if words is None or len(words.distinct) > _MOST_MARKERS:
+        return 0
+    points = [label.count(".") for label in words.labels]
+    return int(words.counts @ points) if any(points) else 0
+
+
+def _may_be_thousands(text: Texts, probe: list[str], is_number: Mask) -> bool:
+    """Most columns are ruled out by their first cells, or failing that by a few more."""
+
+    def fit(cells: list[str]) -> bool:
+        return all(_MAYBE_THOUSANDS.match(cell) or _is_marker(cell) for cell in cells)
+
+    if not (fit(probe) and fit(first_cells(text, _SECOND_PROBE))):
+        return False
+    return len(text) <= _SECOND_PROBE or bool(
+        matches(text, _MAYBE_THOUSANDS.pattern)[is_number].all()
+    )

@@ -45,8 +45,6 @@ def regular_batch(
     block: memoryview, delimiter: str, width: int, *, has_quotes: bool
 ) -> Batch | None:
     """The well-quoted `block`, if all of its lines have `width` fields or are blank."""
-    if not has_quotes and len(block) < _MOST_BYTES_TO_CUT:
-        return _short_batch(block, delimiter, width)
     names = [str(index) for index in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -73,8 +71,13 @@ def regular_batch(
     return Batch(tidy_columns(batch.columns), len(batch))
 
 
-def _short_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
-    """Arrow's CSV reader hands work to a thread of its own, which does not pay for so little."""
+def short_batch(block: memoryview, delimiter: str, width: int, *, has_quotes: bool) -> Batch | None:
+    """A short `block`, if its lines have `width` fields and no field holds a mark or a quote.
+
+    Arrow's CSV reader hands work to a thread of its own, which does not pay for so little.
+    """
+    if len(block) >= _MOST_BYTES_TO_CUT:
+        return None
     data = np.frombuffer(block, np.uint8)
     is_mark = np.equal(data, ord("\n"), out=_pooled(len(data), bool))
     height = int(np.count_nonzero(is_mark))
@@ -86,6 +89,13 @@ def _short_batch(block: memoryview, delimiter: str, width: int) -> Batch | None:
     bounds, by_column = _pooled(2 * len(ends) + 1, np.int64), _pooled(len(ends), np.int64)
     bounds[0], bounds[1::2] = 0, ends
     np.add(ends, 1, out=bounds[2::2])
+    if has_quotes:
+        starts, is_quote = bounds[:-1:2], data == ord('"')
+        is_quoted = is_quote[starts] & is_quote[ends - 1] & (ends - starts > 1)
+        if 2 * np.count_nonzero(is_quoted) != np.count_nonzero(is_quote):
+            return None
+        starts += is_quoted
+        bounds[1::2] -= is_quoted
     pieces = pa.Array.from_buffers(TEXT, 2 * len(ends), [None, *map(pa.py_buffer, (bounds, block))])
     firsts, steps = np.arange(0, 2 * width, 2), np.arange(0, len(pieces), 2 * width)
     np.add(firsts[:, None], steps, out=by_column.reshape(width, height))

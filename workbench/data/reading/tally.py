@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Texts
+from workbench.data.reading.grid import Texts, taken
 
 _MOST_EXAMPLES = 1000
 
@@ -46,7 +46,7 @@ class Tally:
 
     def report(self, topic: Topic, chosen: Mask) -> list[Finding]:
         """A finding about the `chosen` cells, if there are any."""
-        if not chosen.any():
+        if not len(places := chosen.nonzero()[0]):
             return []
-        examples = self.distinct.filter(chosen).slice(0, _MOST_EXAMPLES).to_pylist()
+        examples = taken(self.distinct, places[:_MOST_EXAMPLES]).to_pylist()
         return [Finding(topic, [excerpt(e) for e in examples], int(self.counts[chosen].sum()))]

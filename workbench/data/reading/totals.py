@@ -16,13 +16,13 @@ _WORD = (
     r"(?:(?:grand |sub-? ?)?totals?|sum|summe|zwischensumme|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|totale|totaal|somme|suma|итого|合计|总计|合計)"
 )
+_STEMS = b"tota", b"sum", b"gesamt", b"somme"  # One is in each such word in plain letters.
 _TOTAL = rf"(?i)(?:^|\s){_WORD}(?:$|[\s:(])"
 _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
 _MOST_CANDIDATES = 2_000
 _MOST_SUMMARIES = 6
 _SUMMED_COLUMNS = 6
-_PROBED_ROWS, _FEW_LABELS = 1_000, 100
-_ANY_WORD = re.compile(_WORD, re.IGNORECASE)
+_BLOCK = 1 << 18
 
 
 def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Indices]:
@@ -79,23 +79,18 @@ def _named_totals(grid: Grid, body: Indices) -> Indices:
 
 
 def _say_total(text: Texts) -> Mask:
-    """Columns of numbers, or of a few other labels, are ruled out without a search of each cell."""
-    if _has_letters(text) and _may_say_total(text):
+    """Most columns are ruled out without a search of each cell."""
+    if top_byte(text) >= ord("M") and _may_say_total(text):  # Each word has an M or a later letter.
         return matches(text, _TOTAL)
     return np.zeros(len(text), bool)
 
 
 def _may_say_total(text: Texts) -> bool:
-    """By Python's search, as Arrow compiles a pattern anew on every call."""
-    if len(labels := text.slice(0, _PROBED_ROWS).unique()) > _FEW_LABELS:
-        return True
-    labels = text.unique() if len(text) > _PROBED_ROWS else labels
-    return len(labels) > _FEW_LABELS or any(map(_ANY_WORD.search, filter(None, labels.to_pylist())))
-
-
-def _has_letters(text: Texts) -> bool:
-    """Beyond the e of an exponent."""
-    return top_byte(text) > ord("E") and (bytes_of(text)[1] | 0x20).max() > ord("e")
+    data = bytes_of(text)[1]
+    return any(
+        not block.isascii() or any(map(block.lower().__contains__, _STEMS))
+        for block in (data[at : at + _BLOCK + 8].tobytes() for at in range(0, len(data), _BLOCK))
+    )
 
 
 def _lacks_labels(survey: Survey, row: Row) -> bool:

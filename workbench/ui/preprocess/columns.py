@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
-from workbench.data.columns import KIND_WORDS, natural_key
+from workbench.data.columns import KIND_WORDS, natural_order
 from workbench.data.profile import ColumnProfile
 from workbench.data.worth import BINS, Worth
 from workbench.state.workspace import Workspace
@@ -184,7 +184,10 @@ class ColumnsPanel(QFrame):
         profiles = list(prepared.profiles)
         by = self._sort_column
         if by >= 0:
-            key = natural_key if by < MISSING else float
+            cells = [model.cell(each, by) for each in profiles]
+            if by < MISSING:
+                ranks = {cells[place]: rank for rank, place in enumerate(natural_order(cells))}
+            key = ranks.__getitem__ if by < MISSING else float
             profiles.sort(key=lambda each: key(model.cell(each, by)), reverse=self._is_descending)
         self._is_listing = True
         model.beginResetModel()

@@ -1,0 +1,44 @@
+"""Whether labels are worth reading as numbers or dates, which takes milliseconds to try."""
+
+import re
+
+import numpy as np
+
+from workbench.data.reading import dates
+from workbench.data.reading.grid import taken
+from workbench.data.reading.numbers import CURRENCY
+from workbench.data.reading.tally import Tally
+
+_PROBED_LABELS = 32
+_WORD, _DIGITS, _TWO_DIGITS = re.compile("[a-z]+"), re.compile("[0-9]+"), re.compile("[0-9]{2}")
+_AMOUNT = re.compile(
+    rf"(?:{CURRENCY}|[-+−–(\s])*+[0-9.,'’\s]++(?:[eE][-+−–]?[0-9]+)?(?:{CURRENCY}|[-−–%)\s])*+"
+)
+
+
+def may_hold_values(tally: Tally) -> bool:
+    """If most cells are values, so are some of the commonest labels, or of a spread of all."""
+    count = len(tally.distinct)
+    if count <= 2 * _PROBED_LABELS:
+        return any(map(may_be_value, tally.labels))
+    spread = np.arange(_PROBED_LABELS) * count // _PROBED_LABELS
+    commonest = (-tally.counts).argsort(kind="stable")[:_PROBED_LABELS]
+    probe = taken(tally.distinct, np.concatenate([spread, commonest]))
+    return any(map(may_be_value, probe.to_pylist()))
+
+
+def may_be_value(label: str) -> bool:
+    """True of every number and date that has a digit, and of few other labels."""
+    return bool(_DIGITS.search(label)) and (bool(_AMOUNT.fullmatch(label)) or _may_be_date(label))
+
+
+def _may_be_date(label: str) -> bool:
+    if not _TWO_DIGITS.search(label):
+        return False
+    words = _WORD.findall(label.lower())
+    if any(word not in dates.WORDS and word[:3] not in dates.OPENING_WORDS for word in words):
+        return False
+    if any(word in dates.MONTH_WORDS for word in words):
+        return True
+    groups = len(_DIGITS.findall(label))
+    return groups == 3 or (groups > 3 and ":" in label)
