@@ -10,6 +10,8 @@ import pandas as pd
 from workbench.core.kernel_cache import remove_unused_caches
 from workbench.core.kernels.impurity import GINI, impurities_of
 from workbench.core.progress import Progress
+from workbench.data.reading.grid import text_of
+from workbench.data.reading.tally import Tally
 from workbench.drawing.kernels.tidy import PLACE, list_places, spread_places
 from workbench.learners.base import Learner
 from workbench.learners.catalogue import by_command
@@ -28,6 +30,7 @@ def load_first_ready(compiler: Compiler, learners: Sequence[Learner], progress: 
 
 @cache
 def _exercise(learner: type[Learner]) -> None:
+    Tally.of_few_labels(text_of(["label"]).text)
     frame = pd.DataFrame({"x": np.arange(40) / 2, "y": np.arange(40) // 14})
     usual = learner()
     model = (usual.cut_to(2) if isinstance(usual, Ensemble) else usual).fit(frame)

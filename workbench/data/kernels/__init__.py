@@ -1,1 +1,1 @@
-"""The arrays in which kernels see a table."""
+"""Compiled code for reading and encoding a table, and the arrays in which kernels see it."""

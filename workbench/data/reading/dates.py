@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Texts, as_numpy, cast_all, matches
+from workbench.data.reading.grid import TEXT, Texts, as_numpy, matches
+from workbench.data.reading.marked import are_markers, cast_beside_words, is_marker
 from workbench.data.reading.parsed import Parsed, better_of
+from workbench.data.reading.tally import Tally
 
 NO_DATE = np.datetime64("NaT", "us")
 
@@ -67,9 +69,14 @@ MONTH_WORDS = frozenset(re.findall("[a-z]+", " ".join(_MONTHS)))
 _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 
-def iso_dates(text: Texts, first_cells: list[str]) -> NDArray[np.datetime64] | None:
-    """The quick way, for a column with nothing but ISO 8601 dates without a zone."""
-    return cast_all(text, _TO_MOMENT) if all(map(_MAYBE_ISO.match, first_cells)) else None
+def iso_dates(
+    text: Texts, first_cells: list[str]
+) -> tuple[NDArray[np.datetime64], Tally | None] | None:
+    """The quick way, for a column of ISO 8601 dates without a zone. With them, its markers."""
+    if not all(_MAYBE_ISO.match(cell) or is_marker(cell) for cell in first_cells):
+        return None
+    values, (words,) = cast_beside_words(text, [text], _TO_MOMENT)
+    return None if values is None or (words and not are_markers(words, text)) else (values, words)
 
 
 def parse_dates(

@@ -124,7 +124,10 @@ def blanked(text: Texts, kept: Mask) -> Texts:
 
 def first_cells(text: Texts, count: int = _PROBED_CELLS) -> list[str]:
     """Enough of a column to rule out most readings."""
-    return list(filter(None, text.slice(0, count).to_pylist()))
+    cells = list(filter(None, text.slice(0, count).to_pylist()))
+    if cells or not text.null_count:
+        return cells
+    return list(taken(text, is_filled(text).nonzero()[0][:count]).to_pylist())
 
 
 def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:

@@ -22,7 +22,7 @@ from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
 from workbench.data.reading.plain_labels import plain_labels
-from workbench.data.reading.screening import may_hold_values
+from workbench.data.reading.screening import likely_kinds
 from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMERIC = (None, Kind.NUMERIC)
@@ -30,6 +30,7 @@ _FEW_VALUES = 10
 _PROBED_VALUES = 500
 
 Read = TypeVar("Read")
+Parser = Callable[[Texts, Indices], Parsed]
 
 
 @dataclass
@@ -65,8 +66,7 @@ def read_columns(
         elif kind is None and cells.text.null_count == len(cells.text):
             quick = Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
         elif not plain and kind in (None, Kind.DATE):
-            values = iso_dates(cells.text, probe)
-            quick = None if values is None else Column(values)
+            quick = _read_iso(cells.text, probe, overrides)
         yield quick or _read_tallied(cells, kind, overrides, habits)
 
 
@@ -83,8 +83,11 @@ def _for_those(
 def _read_tallied(cells: Cells, kind: str | None, overrides: Overrides, habits: Habits) -> Column:
     tally = Tally.of(cells.text)
     findings: list[Finding] = []
-    if kind in (Kind.NUMERIC, Kind.DATE) or (kind is None and may_hold_values(tally)):
-        outcome = _read_values(cells, tally, kind, overrides, habits)
+    if likely := {Kind(kind)} & {Kind.NUMERIC, Kind.DATE} if kind else likely_kinds(tally):
+        parsers = {
+            each: _parser(each, bool(kind), overrides, habits) for each in Kind if each in likely
+        }
+        outcome = _read_values(cells, tally, kind, parsers, overrides)
         if isinstance(outcome, Column):
             return outcome
         findings = outcome
@@ -110,12 +113,10 @@ def _read_plain(
     cells: Cells, plain: Plain, kind: str | None, overrides: Overrides, habits: Habits
 ) -> Column | None:
     values, in_doubt, text = plain.values, plain.may_be_thousands, cells.text
-    findings, count = [], len(text) - text.null_count
-    if marked := plain.markers:
-        if overrides.missing is not None or in_doubt:
-            return None
-        findings = report_missing(marked, np.ones(len(marked.distinct), bool))
-        count -= len(marked.codes)
+    if (marked := plain.markers) and (overrides.missing is not None or in_doubt):
+        return None
+    findings = _report_markers(marked)
+    count = len(text) - text.null_count - (len(marked.codes) if marked else 0)
     if cells.stored is not None and np.count_nonzero(cells.stored) == count:
         return Column(values, findings)
     if not plain.has_point:
@@ -125,14 +126,29 @@ def _read_plain(
     return Column(values, findings, None if in_doubt else ".", in_doubt)
 
 
+def _read_iso(text: Texts, probe: list[str], overrides: Overrides) -> Column | None:
+    if not (found := iso_dates(text, probe)):
+        return None
+    values, marked = found
+    return (
+        None
+        if marked and overrides.missing is not None
+        else Column(values, _report_markers(marked))
+    )
+
+
+def _report_markers(marked: Tally | None) -> list[Finding]:
+    return report_missing(marked, np.ones(len(marked.distinct), bool)) if marked else []
+
+
 def _read_values(
-    cells: Cells, tally: Tally, kind: str | None, overrides: Overrides, habits: Habits
+    cells: Cells, tally: Tally, kind: str | None, parsers: dict[Kind, Parser], overrides: Overrides
 ) -> Column | list[Finding]:
     """The column as numbers or dates, or else what there is to say about why not."""
     missing = np.zeros(len(tally.distinct), bool)
     if overrides.missing is None:
         missing = among(pc.utf8_lower(tally.distinct), list(markers.AMONG_VALUES))
-    for candidate, parse in _parsers(kind, overrides, habits):
+    for candidate, parse in parsers.items():
         if kind is None and not _worth_parsing(tally, parse):
             continue
         if candidate == Kind.NUMERIC:
@@ -157,20 +173,12 @@ def _read_values(
     return []
 
 
-Parser = Callable[[Texts, Indices], Parsed]
-
-
-def _parsers(kind: str | None, overrides: Overrides, habits: Habits) -> list[tuple[Kind, Parser]]:
-    decimal, order = overrides.decimal, overrides.date_order
-    parsers: dict[Kind, Parser] = {
-        Kind.NUMERIC: partial(
-            numbers.parse_numbers, decimal=decimal or habits.decimal or ".", fixed=bool(decimal)
-        ),
-        Kind.DATE: partial(
-            parse_dates, order=order or habits.date_order, fixed=bool(order), requested=bool(kind)
-        ),
-    }
-    return [(each, parse) for each, parse in parsers.items() if kind in (None, each)]
+def _parser(kind: Kind, is_requested: bool, overrides: Overrides, habits: Habits) -> Parser:
+    if kind is Kind.NUMERIC:
+        decimal = overrides.decimal or habits.decimal or "."
+        return partial(numbers.parse_numbers, decimal=decimal, fixed=bool(overrides.decimal))
+    order, fixed = overrides.date_order or habits.date_order, bool(overrides.date_order)
+    return partial(parse_dates, order=order, fixed=fixed, requested=is_requested)
 
 
 def _worth_parsing(tally: Tally, parse: Parser) -> bool:

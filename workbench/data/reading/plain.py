@@ -10,26 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
-from workbench.data.reading import markers
 from workbench.data.reading.bundles import joined
 from workbench.data.reading.grid import (
     Texts,
-    blanked,
     bytes_of,
-    cast_all,
-    edge_bytes,
     first_cells,
-    is_filled,
     matches,
-    taken,
-    top_byte,
 )
+from workbench.data.reading.marked import are_markers, cast_beside_words, is_marker
 from workbench.data.reading.numbers import first_code, may_be_codes
 from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
 _MAYBE_THOUSANDS = re.compile(r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$")
-_MOST_MARKERS, _SECOND_PROBE = 20, 200
+_SECOND_PROBE = 200
 _TO_FLOAT = pc.CastOptions.safe(pa.float64())
 
 
@@ -58,63 +52,35 @@ def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[P
 def _may_be_numbers(probe: list[str]) -> bool:
     if all(map(_MAYBE_NUMBER.fullmatch, probe[:2])):
         return True
-    return all(_is_marker(cell) or _MAYBE_NUMBER.fullmatch(cell) for cell in probe)
-
-
-def _is_marker(cell: str) -> bool:
-    return cell.lower() in markers.AMONG_VALUES
+    return all(is_marker(cell) or _MAYBE_NUMBER.fullmatch(cell) for cell in probe)
 
 
 def _read(texts: list[Texts], probes: list[list[str]]) -> list[Plain | None]:
     whole = joined(texts)
-    flat = cast_all(whole, _TO_FLOAT) if top_byte(whole) <= ord("9") else None
-    words: list[Tally | None] = [None] * len(texts)
-    if flat is None:
-        is_filled_in = is_filled(whole)
-        is_number = is_filled_in & (edge_bytes(whole)[1] - ord("0") < 10)  # Less wraps around.
-        flat = cast_all(blanked(whole, is_number), _TO_FLOAT)
-        words = _tallies(texts, is_filled_in ^ is_number) if flat is not None else words
+    flat, words = cast_beside_words(whole, texts, _TO_FLOAT)
     if flat is None and len(texts) == 1:
         return [None]
     if flat is None:
         return [_read([text], [probe])[0] for text, probe in zip(texts, probes, strict=True)]
     values = flat.reshape(len(texts), -1)
     is_finite = np.isfinite(values)
-    points = [
-        count > _points_in(x)
-        for count, x in zip(_count_points(whole, len(texts)), words, strict=True)
-    ]
-    codes = _with_codes(texts, values, [place for place, point in enumerate(points) if not point])
-    return [
-        Plain(
-            values[place],
-            point,
-            point and _may_be_thousands(texts[place], probes[place], is_finite[place]),
-            place in codes,
-            words[place],
-        )
+    points = {
+        place: count > _points_in(words[place])
+        for place, count in enumerate(_count_points(whole, len(texts)))
         if _is_all_read(texts[place], is_finite[place], words[place])
-        else None
-        for place, point in enumerate(points)
-    ]
-
-
-def _tallies(texts: list[Texts], is_word: Mask) -> list[Tally | None]:
-    """The words of each column that has some."""
-    rows = (row.nonzero()[0] for row in is_word.reshape(len(texts), -1))
-    return [
-        Tally.of(taken(text, places)) if len(places) else None
-        for text, places in zip(texts, rows, strict=True)
-    ]
+    }
+    codes = _with_codes(texts, values, [place for place, point in points.items() if not point])
+    found: list[Plain | None] = [None] * len(texts)
+    for place, point in points.items():
+        in_doubt = point and _may_be_thousands(texts[place], probes[place], is_finite[place])
+        found[place] = Plain(values[place], point, in_doubt, place in codes, words[place])
+    return found
 
 
 def _is_all_read(text: Texts, is_finite: Mask, words: Tally | None) -> bool:
-    """Whether each cell is a number, a blank or a marker, and not all are markers or blank."""
-    count = np.count_nonzero(is_finite)
-    if words is None:
-        return bool(count + text.null_count == len(text))
-    is_whole = bool(0 < count == len(text) - text.null_count - len(words.codes))
-    return is_whole and len(words.distinct) <= _MOST_MARKERS and all(map(_is_marker, words.labels))
+    others = text.null_count + (len(words.codes) if words else 0)
+    is_whole = bool(np.count_nonzero(is_finite) + others == len(text))
+    return is_whole and (not words or are_markers(words, text))
 
 
 def _with_codes(texts: list[Texts], values: Floats, places: list[int]) -> set[int]:
@@ -143,7 +109,7 @@ def _count_points(whole: Texts, width: int) -> list[int]:
 
 def _points_in(words: Tally | None) -> int:
     """As in n.a."""
-    if words is None or len(words.distinct) > _MOST_MARKERS:
+    if words is None:
         return 0
     points = [label.count(".") for label in words.labels]
     return int(words.counts @ points) if any(points) else 0
@@ -153,7 +119,7 @@ def _may_be_thousands(text: Texts, probe: list[str], is_number: Mask) -> bool:
     """Most columns are ruled out by their first cells, or failing that by a few more."""
 
     def fit(cells: list[str]) -> bool:
-        return all(_MAYBE_THOUSANDS.match(cell) or _is_marker(cell) for cell in cells)
+        return all(_MAYBE_THOUSANDS.match(cell) or is_marker(cell) for cell in cells)
 
     if not (fit(probe) and fit(first_cells(text, _SECOND_PROBE))):
         return False

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from workbench.data.columns import Kind
 from workbench.data.reading import dates
 from workbench.data.reading.grid import taken
 from workbench.data.reading.numbers import CURRENCY
@@ -16,15 +17,17 @@ _AMOUNT = re.compile(
 )
 
 
-def may_hold_values(tally: Tally) -> bool:
+def likely_kinds(tally: Tally) -> set[Kind]:
     """If most cells are values, so are some of the commonest labels, or of a spread of all."""
-    count = len(tally.distinct)
-    if count <= 2 * _PROBED_LABELS:
-        return any(map(may_be_value, tally.labels))
-    spread = np.arange(_PROBED_LABELS) * count // _PROBED_LABELS
-    commonest = (-tally.counts).argsort(kind="stable")[:_PROBED_LABELS]
-    probe = taken(tally.distinct, np.concatenate([spread, commonest]))
-    return any(map(may_be_value, probe.to_pylist()))
+    if (count := len(tally.distinct)) <= 2 * _PROBED_LABELS:
+        probe = tally.labels
+    else:
+        spread = np.arange(_PROBED_LABELS) * count // _PROBED_LABELS
+        commonest = (-tally.counts).argsort(kind="stable")[:_PROBED_LABELS]
+        probe = taken(tally.distinct, np.concatenate([spread, commonest])).to_pylist()
+    probe = list(filter(_DIGITS.search, probe))
+    tests = (Kind.NUMERIC, map(_AMOUNT.fullmatch, probe)), (Kind.DATE, map(_may_be_date, probe))
+    return {kind for kind, outcomes in tests if any(outcomes)}
 
 
 def may_be_value(label: str) -> bool:

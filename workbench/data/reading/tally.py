@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Texts, taken
+from workbench.data.reading.grid import Texts, bytes_of, is_filled, taken
 
 _MOST_EXAMPLES = 1000
+_CELLS_WORTH_A_KERNEL = 10_000
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,28 @@ class Tally:
 
     @classmethod
     def of(cls, text: Texts) -> Tally:
+        if len(text) >= _CELLS_WORTH_A_KERNEL and (tally := cls.of_few_labels(text)):
+            return tally
         encoded = pc.call_function("dictionary_encode", [text])
         distinct = encoded.dictionary
         size = len(distinct)
         places = encoded.indices.fill_null(size) if text.null_count else encoded
         codes = np.frombuffer(places.buffers()[1] or b"", np.int32, len(text), 4 * places.offset)
         return cls(distinct, codes)
+
+    @classmethod
+    def of_few_labels(cls, text: Texts) -> Tally | None:
+        """Three times as quick as Arrow, if the labels are few and short."""
+        from workbench.data.kernels import labels  # Late, so that a small file needs no numba.
+
+        bounds = bytes_of(text)[0]
+        data = np.frombuffer(text.buffers()[2] or b"", np.uint8)
+        bounds.flags.writeable = data.flags.writeable = False  # Or numba compiles for both.
+        firsts, codes = np.empty(labels.MOST_LABELS, np.intp), np.empty(len(text), np.int32)
+        slots = np.zeros(labels.SLOTS, np.int16)
+        keys = np.empty(labels.MOST_LABELS * labels.LONGEST, np.uint8)
+        count = labels.code_labels(data, bounds, is_filled(text), slots, keys, firsts, codes)
+        return cls(taken(text, firsts[:count]), codes) if count >= 0 else None
 
     @cached_property
     def counts(self) -> Indices:

@@ -16,13 +16,11 @@ _WORD = (
     r"(?:(?:grand |sub-? ?)?totals?|sum|summe|zwischensumme|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|totale|totaal|somme|suma|итого|合计|总计|合計)"
 )
-_STEMS = b"tota", b"sum", b"gesamt", b"somme"  # One is in each such word in plain letters.
 _TOTAL = rf"(?i)(?:^|\s){_WORD}(?:$|[\s:(])"
 _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
 _MOST_CANDIDATES = 2_000
 _MOST_SUMMARIES = 6
 _SUMMED_COLUMNS = 6
-_BLOCK = 1 << 18
 
 
 def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Indices]:
@@ -86,10 +84,13 @@ def _say_total(text: Texts) -> Mask:
 
 
 def _may_say_total(text: Texts) -> bool:
-    data = bytes_of(text)[1]
-    return any(
-        not block.isascii() or any(map(block.lower().__contains__, _STEMS))
-        for block in (data[at : at + _BLOCK + 8].tobytes() for at in range(0, len(data), _BLOCK))
+    """Each word for it has “tot”, or an s and an m one letter apart, or is not plain letters."""
+    data = bytes_of(text)[1] | 0x20  # In lower case.
+    first, second, third = data[:-2], data[1:-1], data[2:]
+    return bool(
+        data.max() > 127
+        or np.count_nonzero((first == ord("s")) & (third == ord("m")))
+        or np.count_nonzero((first == ord("t")) & (second == ord("o")) & (third == ord("t")))
     )
 
 
