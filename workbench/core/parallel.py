@@ -1,23 +1,25 @@
 """One way to use every core: threads over work that releases the GIL."""
 
 import os
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Self, TypeVar
+from contextvars import ContextVar, copy_context
+from functools import cache
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _ROUNDS_BETWEEN_TRIES = 16
-_thread = threading.local()
+_MOST_THREADS = 4_096  # One is started only when none is idle.
+_is_shared_out = ContextVar("is_shared_out", default=False)
 
 
 def free_threads() -> int:
-    """How many threads the caller may use: one if it is already on a pool's thread."""
-    if getattr(_thread, "pooled", False):
+    """How many threads the caller may use: one if it is doing a share of some work."""
+    if _is_shared_out.get():
         return 1
     if chosen := os.environ.get("TREE_WORKBENCH_THREADS"):
         return max(1, int(chosen))
@@ -29,50 +31,50 @@ def free_threads() -> int:
 def map_in_threads(
     work: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True
 ) -> list[Outcome]:
-    """Apply `work` to each item, in order of result; serially if threads are not `worthwhile`."""
+    """Apply `work` to each item, in order of result; serially if threads are not `worthwhile`.
+
+    Each thread, the caller too, takes the next item when it is free. The earliest error is raised.
+    """
     items = list(items)
     threads = min(free_threads(), len(items)) if worthwhile and len(items) > 1 else 1
     if threads < 2:
         return [work(item) for item in items]
-    with ThreadPoolExecutor(threads, initializer=_mark_pooled) as pool:
-        return list(pool.map(work, items))
+    turns = iter(range(len(items)))
+    outcomes, errors = dict[int, Outcome](), dict[int, BaseException]()
 
-
-def _mark_pooled() -> None:
-    _thread.pooled = True
-
-
-class Crew:
-    """Threads that stay ready, for parts of work too short to start threads for."""
-
-    def __init__(self) -> None:
-        self.size = free_threads()
-        self._pool = ThreadPoolExecutor(max(self.size - 1, 1), initializer=_mark_pooled)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pool.shutdown()
-
-    def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
-        """Each thread, the caller too, takes the next item when it is free."""
-        turns = iter(range(len(items)))
-        outcomes = dict[int, Outcome]()
-
-        def take_turns() -> None:
-            for index in turns:
+    def take_turns() -> None:
+        while not errors and (index := next(turns, None)) is not None:
+            try:
                 outcomes[index] = work(items[index])
+            except BaseException as error:
+                errors[index] = error
 
-        self.run(take_turns, [()] * self.size)
-        return [outcomes[index] for index in range(len(items))]
+    try:
+        run_together(take_turns, [()] * threads)
+    finally:
+        list(turns)  # After Ctrl+C, none is left for the others to take.
+    if errors:
+        raise errors[min(errors)]
+    return [outcomes[index] for index in range(len(items))]
 
-    def run(self, work: Callable[..., object], calls: Sequence[tuple[Any, ...]]) -> None:
-        """The caller does the first part itself."""
-        others = [self._pool.submit(work, *arguments) for arguments in calls[1:]]
+
+def run_together(work: Callable[..., object], calls: Sequence[tuple[Any, ...]]) -> None:
+    """Each call on a thread of its own, the first on the caller's."""
+    token = _is_shared_out.set(True)
+    pool = _pool_of(os.getpid())
+    others = [pool.submit(copy_context().run, work, *arguments) for arguments in calls[1:]]
+    try:
         work(*calls[0])
-        for other in others:
-            other.result()
+    finally:
+        _is_shared_out.reset(token)
+    for other in others:
+        other.result()
+
+
+@cache
+def _pool_of(process: int) -> ThreadPoolExecutor:
+    """Threads stay ready, as new ones cost a small job more than they save. A fork has none."""
+    return ThreadPoolExecutor(_MOST_THREADS)
 
 
 class Pace:

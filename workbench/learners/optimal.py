@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from workbench.core.options import Option
-from workbench.core.parallel import Crew
 from workbench.data.notices import Notice
 from workbench.learners import options
 from workbench.learners.growth import Part, Training
@@ -80,12 +79,11 @@ class OptimalTree(SearchingLearner):
         clock = threading.Timer(self.time_limit, search.stop_flag.fill, [1])
         clock.start()
         try:
-            with Crew() as crew:
-                for depth in range(self.max_depth - part.depth + 1):
-                    # A hair more lets a shallower tree take the greedy one's place in a tie.
-                    is_shallower = not found.is_found and depth < best.depth
-                    answer = search.best(everyone, depth, found.cost + 1e-3 * is_shallower, crew)
-                    found = answer if answer.is_found else found
+            for depth in range(self.max_depth - part.depth + 1):
+                # A hair more lets a shallower tree take the greedy one's place in a tie.
+                is_shallower = not found.is_found and depth < best.depth
+                answer = search.best(everyone, depth, found.cost + 1e-3 * is_shallower)
+                found = answer if answer.is_found else found
         finally:
             clock.cancel()
             clock.join()

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.core.arrays import Mask
 from workbench.core.jit import Array
-from workbench.core.parallel import Crew
+from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.learners.kernels.optimal import (
     AT_ONCE,
@@ -69,7 +69,7 @@ class OptimalSearch:
         self._own = threading.local()
         self._known: dict[tuple[int, bytes], Answer] = {}
 
-    def best(self, members: Mask, depth: int, limit: float, crew: Crew) -> Answer:
+    def best(self, members: Mask, depth: int, limit: float) -> Answer:
         if depth <= _KERNEL_DEPTH:
             return self._shallow(members, depth, limit)[0]
         best, n_open = self._shallow(members, 0, limit)
@@ -80,9 +80,11 @@ class OptimalSearch:
         while n_open and not self.stop_flag[0]:
             self._progress.check()
             n_open, n_picks = pick_cuts(cuts[:n_open], best.cost, picks)
-            attempt = partial(self._try_cut, members, depth, best.cost, cuts, crew)
+            attempt = partial(self._try_cut, members, depth, best.cost, cuts)
             tried = picks[:n_picks].tolist()
-            for found, met in crew.map(attempt, tried) if side_by_side else map(attempt, tried):
+            for found, met in (
+                map_in_threads(attempt, tried) if side_by_side else map(attempt, tried)
+            ):
                 if len(self._known) * len(members) < 8 * _MOST_BYTES_REMEMBERED:
                     self._known |= met
                 if found and found.cost < best.cost - TOLERANCE:
@@ -100,7 +102,7 @@ class OptimalSearch:
                 waiting += zip(children, sides, parts, strict=True)
 
     def _try_cut(
-        self, members: Mask, depth: int, best: float, cuts: Array, crew: Crew, pick: list[int]
+        self, members: Mask, depth: int, best: float, cuts: Array, pick: list[int]
     ) -> tuple[Answer | None, dict[tuple[int, bytes], Answer]]:
         """It learns each side's cost as far as that can rule out the cuts within its reach."""
         cut = cuts[pick[0]]
@@ -114,7 +116,7 @@ class OptimalSearch:
             key = depth - 1, np.packbits(part).tobytes()
             side = self._known.get(key)
             if side is None or not (side.is_found or side.cost >= limit):
-                side = met[key] = self.best(part, depth - 1, limit, crew)
+                side = met[key] = self.best(part, depth - 1, limit)
             cut[own] = max(cut[own], side.cost)
             if not side.is_found:
                 return None, met

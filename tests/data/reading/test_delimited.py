@@ -106,7 +106,7 @@ QUOTED_FIELDS = FIELDS.map('"{}"'.format)
 @given(st.lists(st.lists(FIELDS | QUOTED_FIELDS, min_size=2, max_size=3), min_size=1))
 def test_a_short_block_is_cut_as_a_long_one_is(rows):
     block, cut = memoryview("".join(f"{';'.join(row)}\n" for row in rows).encode()), []
-    for cutter in (records.short_batch, records.regular_batch):
+    for cutter in (records.simple_batch, records.regular_batch):
         batch = cutter(block, ";", len(rows[0]), has_quotes=b'"' in block.obj)
         cut.append(batch and [column.to_pylist() for column in batch.columns])
     assert cut[0] == cut[1]
@@ -116,4 +116,4 @@ def test_a_short_block_is_cut_as_a_long_one_is(rows):
     "line", ['"a;b"', '";"', '"a"";""b"', '"a""b";c', ' "a";b', '"a" ;b', 'a";b"']
 )
 def test_quotes_that_do_more_than_enclose_a_field_are_not_cut_quickly(line):
-    assert records.short_batch(memoryview(f"{line}\n".encode()), ";", 2, has_quotes=True) is None
+    assert records.simple_batch(memoryview(f"{line}\n".encode()), ";", 2, has_quotes=True) is None

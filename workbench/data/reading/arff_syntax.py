@@ -9,7 +9,7 @@ from workbench.core.errors import InputError
 from workbench.data.columns import Kind
 from workbench.data.reading.findings import excerpt
 from workbench.data.reading.grid import NO_TEXT, TEXT, Texts, among, matches, one_cell
-from workbench.data.reading.records import regular_batch, short_batch
+from workbench.data.reading.records import regular_batch, simple_batch
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
@@ -89,7 +89,7 @@ def plain_columns(lines: bytes, width: int) -> list[Texts] | None:
     if width < 2 or not matches(one_cell(lines, TEXT), _PLAIN_LINES)[0]:
         return None
     block = memoryview(lines.replace(b"'", b""))
-    batch = short_batch(block, ",", width, has_quotes=False)
+    batch = simple_batch(block, ",", width, has_quotes=False)
     if not (batch := batch or regular_batch(block, ",", width, has_quotes=False)):
         return None
     return [pc.if_else(among(x, ["?"]), NO_TEXT, x) if b"?" in lines else x for x in batch.columns]

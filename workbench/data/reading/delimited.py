@@ -28,7 +28,7 @@ from workbench.data.reading.records import (
     irregular_batches,
     is_well_quoted,
     regular_batch,
-    short_batch,
+    simple_batch,
 )
 
 _BLOCK = 1 << 20
@@ -89,7 +89,7 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     def parse(span: Span) -> list[Batch] | None:
         (block,) = blocks([span])
         has_quotes = text.find(b'"', *span) >= 0
-        if batch := short_batch(block, delimiter, width, has_quotes=has_quotes):
+        if batch := simple_batch(block, delimiter, width, has_quotes=has_quotes):
             return [batch]
         if has_quotes and not is_well_quoted(block, delimiter):
             return None

@@ -19,7 +19,6 @@ from workbench.data.reading.bundles import parted, tidy_columns
 from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell, taken, tidy
 
 _CELLS_PER_BATCH = 100_000
-_MOST_BYTES_TO_CUT = 800_000
 
 # The default refuses a long note, and hides an unclosed quote behind another error.
 csv.field_size_limit(2**31 - 1)
@@ -71,13 +70,13 @@ def regular_batch(
     return Batch(tidy_columns(batch.columns), len(batch))
 
 
-def short_batch(block: memoryview, delimiter: str, width: int, *, has_quotes: bool) -> Batch | None:
-    """A short `block`, if its lines have `width` fields and no field holds a mark or a quote.
+def simple_batch(
+    block: memoryview, delimiter: str, width: int, *, has_quotes: bool
+) -> Batch | None:
+    """The `block`, if its lines have `width` fields and no field holds a mark or a quote.
 
-    Arrow's CSV reader hands work to a thread of its own, which does not pay for so little.
+    This takes two thirds of the time of Arrow's CSV reader, and a third on a short block.
     """
-    if len(block) >= _MOST_BYTES_TO_CUT:
-        return None
     data = np.frombuffer(block, np.uint8)
     is_mark = np.equal(data, ord("\n"), out=_pooled(len(data), bool))
     height = int(np.count_nonzero(is_mark))

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.jit import Array
 from workbench.core.kernels.quads import QUAD
-from workbench.core.parallel import Crew, map_in_threads
+from workbench.core.parallel import map_in_threads, run_together
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import LEVELS, Columns
@@ -83,20 +83,15 @@ class Nursery:
             sheets=np.zeros((_MOST_HANDS, *SHEET)),
         )
 
-    def grow(
-        self, columns: Rows, n_eligible: int, share: float, seed: int, crew: Crew | None
-    ) -> None:
+    def grow(self, columns: Rows, n_eligible: int, share: float, seed: int, threads: int) -> None:
         """From `pairs` into `tree`, with Newton's step in each leaf."""
-        n_hands = max(min(crew.size, len(columns) // _COLUMNS_A_HAND), 1) if crew else 1
+        n_hands = max(min(threads, len(columns) // _COLUMNS_A_HAND), 1)
         bed = self.bed._replace(columns=columns, flags=self.bed.flags[:n_hands])
         state, bed.flags[:] = bed.state[0], IDLE
         state["lots"], state["n_eligible"], state["share"] = seed, n_eligible, share
         calls = [(self._bins, self.tree, bed, hand) for hand in range(len(bed.flags))]
         try:
-            if crew:
-                crew.run(grow_boosted, calls)
-            else:
-                grow_boosted(*calls[0])
+            run_together(grow_boosted, calls)
         finally:
             bed.flags[:] = DISMISSED  # Else Ctrl+C could leave the hands waiting for ever.
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.core.limits import MAX_ROWS
 from workbench.core.options import Option
-from workbench.core.parallel import Crew, Pace, free_threads
+from workbench.core.parallel import Pace, free_threads, map_in_threads
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.data.dataset import Dataset
@@ -95,17 +95,16 @@ class _Descent(Assembly):
         return replace(whole, members=whole.members[:kept], weights=whole.weights[:kept])
 
     def add_rounds(self, count: int, progress: Progress) -> None:
-        with Crew() as crew:
-            while self._idle.qsize() < min(crew.size, len(self.start)):
-                self._idle.put(self._make_nursery())
-            for _ in range(count):
-                progress.check()
-                with self._pace.round() as is_shared:
-                    self._add_round(crew, is_shared, progress)
-                if self._learner.patience and self._has_stalled(self._learner.patience):
-                    return
+        while self._idle.qsize() < min(free_threads(), len(self.start)):
+            self._idle.put(self._make_nursery())
+        for _ in range(count):
+            progress.check()
+            with self._pace.round() as is_shared:
+                self._add_round(is_shared, progress)
+            if self._learner.patience and self._has_stalled(self._learner.patience):
+                return
 
-    def _add_round(self, crew: Crew, is_shared: bool, progress: Progress) -> None:
+    def _add_round(self, is_shared: bool, progress: Progress) -> None:
         """The threads share a round's trees, or if it has only one, that tree's columns."""
         learner = self._learner
         loss = self._loss
@@ -126,9 +125,9 @@ class _Descent(Assembly):
             nursery = self._idle.get()
             columns, seed = draws[slot]
             write_pairs(slot, nursery.pairs)
-            helpers = crew if is_shared and is_large and not slots[1:] else None
+            threads = free_threads() if is_shared and is_large and not slots[1:] else 1
             nursery.grow(
-                columns.astype(np.uint32), loss.n_fitted, learner.row_share, int(seed), helpers
+                columns.astype(np.uint32), loss.n_fitted, learner.row_share, int(seed), threads
             )
             for leaf, rows in nursery.leaves() if loss.has_own_steps else ():
                 nursery.tree.values[leaf] = loss.best_step(scores, rows)
@@ -137,7 +136,7 @@ class _Descent(Assembly):
             self._idle.put(nursery)
             return Member(tree)
 
-        members = crew.map(grow, slots) if is_large and slots[1:] else list(map(grow, slots))
+        members = map_in_threads(grow, slots, worthwhile=is_large)
         self._scores = scores
         self.n_rounds += 1
         self.members += members
