@@ -92,7 +92,7 @@ def test_broken_lines_are_named(read, text, cause):
 
 @pytest.mark.parametrize("odd", ["", '7" nail,1\n', "short\n", '"Big" Joe,1\n'])
 def test_no_row_is_lost_between_blocks(read, monkeypatch, odd):
-    monkeypatch.setattr(delimited, "_BLOCK", 100)
+    monkeypatch.setattr(delimited, "_block_size", lambda *_: 100)
     rows = [f'"first\nsecond {number}",{number + 2}\n' for number in range(200)]
     table = read("".join(["a,b\n", *rows[:90], odd, *rows[90:]]))
     assert len(table.frame) == 200 + bool(odd)

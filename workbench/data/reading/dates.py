@@ -41,8 +41,6 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = rf"(?:(?:{'|'.join(_WEEKDAYS)})[a-z]*\.?,? )?"
-OPENING_WORDS = sorted({name[:3] for name in (*_WEEKDAYS, *_MONTHS)})
-"""The first three letters of each word that can start a date."""
 _TIME = (
     r"(?:(?:t|,? +| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
     r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
@@ -63,10 +61,26 @@ _REQUESTED_SPELLINGS = (
     r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
     r"(?P<year>\d{4})",
 )
-WORDS = frozenset(re.findall("[a-z]+", " ".join([*_SPELLINGS, _TIME, "am pm"])))
-"""Every run of plain letters that a date may hold, besides a weekday; and a few more."""
-MONTH_WORDS = frozenset(re.findall("[a-z]+", " ".join(_MONTHS)))
+# Every run of plain letters that a date may hold, besides a weekday; and a few more.
+_WORDS = frozenset(re.findall("[a-z]+", " ".join([*_SPELLINGS, _TIME, "am pm"])))
+_WORD, _DIGITS, _TWO_DIGITS = re.compile("[a-z]+"), re.compile("[0-9]+"), re.compile("[0-9]{2}")
+_ANY_MONTH = re.compile("|".join(_MONTHS))
 _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
+
+
+def may_be_date(label: str) -> bool:
+    """True of every date that is read without being asked for, and of few other labels."""
+    if not _TWO_DIGITS.search(label := label.lower()):
+        return False
+    groups = len(_DIGITS.findall(label))
+    if not (groups == 3 or (groups > 3 and ":" in label) or _ANY_MONTH.search(label)):
+        return False
+    return all(map(_may_be_in_date, _WORD.findall(label)))
+
+
+def _may_be_in_date(word: str) -> bool:
+    """Two may be joined, as in 1stMar."""
+    return word in _WORDS or word[:3] in _WEEKDAYS or (word[:2] in _WORDS and word[2:] in _WORDS)
 
 
 def iso_dates(

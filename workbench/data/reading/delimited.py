@@ -34,7 +34,8 @@ from workbench.data.reading.records import (
 _BLOCK = 1 << 20
 _SAMPLE_LINES = 200
 # Each column of each block has a fixed cost, so wide files get longer blocks.
-_COLUMNS_PER_BLOCK, _BYTES_A_SHARED_COLUMN = 20, 4_000
+_CELLS_PER_BLOCK, _FEWEST_ROWS_PER_BLOCK = 80_000, 1_000
+_JUDGED_BYTES = 4_096
 _ROWS_WORTH_JOINING_IN_THREADS = 50_000
 _DELIMITER_LINE = re.compile(rb'(?i)"?sep=([^\w"\r\n\x80-\xff])"?[,;\t]*(?=\r?\n)')
 _OTHER_NOTATION = re.compile(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"[^"\n]*"\s*:)')
@@ -66,7 +67,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
 
 
 def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> list[Batch]:
-    spans = list(_spans(text, _block_size(len(text), width)))
+    spans = list(_spans(text, _block_size(text, delimiter, width)))
     view = memoryview(text)
     _check_size(text, spans, width)
 
@@ -105,13 +106,17 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     return batches
 
 
-def _block_size(length: int, width: int) -> int:
-    """Equal blocks, and as many for each thread."""
-    most = _BLOCK * min(1 + width // _COLUMNS_PER_BLOCK, 8)
-    if length < max(_BLOCK // 2, width * _BYTES_A_SHARED_COLUMN):
-        return most
+def _block_size(text: bytes, delimiter: str, width: int) -> int:
+    """Equal blocks, as many for each thread, and of few enough cells for the processor's cache."""
+    if len(text) < _CELLS_PER_BLOCK:
+        return len(text)
+    sample = text[-_JUDGED_BYTES:]
+    cells = len(text) * (sample.count(delimiter.encode()) + sample.count(b"\n")) / len(sample)
+    blocks = cells / max(_CELLS_PER_BLOCK, width * _FEWEST_ROWS_PER_BLOCK)
+    if cells < _CELLS_PER_BLOCK and len(text) < _BLOCK // 2:
+        return len(text)
     threads = free_threads()
-    return length // (threads * math.ceil(length / most / threads)) + 1
+    return len(text) // (threads * math.ceil(max(blocks, len(text) / _BLOCK / 4) / threads)) + 1
 
 
 def _spans(text: bytes, size: int = _BLOCK) -> Iterator[Span]:

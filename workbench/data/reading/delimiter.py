@@ -32,7 +32,9 @@ def find_delimiter(sample: str) -> str:
 
 def usual_width(sample: str, mark: str) -> int:
     """A guess, by which the quick way of reading is tried."""
-    widths = Counter(_widths(sample if '"' in sample else "\n".join(sample.split("\n")[::8]), mark))
+    lines = sample.split("\n")
+    spans_lines = '"' in sample and any(line.count('"') % 2 for line in lines)
+    widths = Counter(_widths(sample if spans_lines else "\n".join(lines[::8]), mark))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 

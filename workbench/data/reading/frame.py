@@ -18,13 +18,13 @@ from workbench.data.labels import text_index
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles
 from workbench.data.reading.findings import gather
-from workbench.data.reading.grid import Cells, text_of
+from workbench.data.reading.grid import Cells, bytes_of, text_of
 from workbench.data.reading.kinds import Column, read_column, read_columns, without_markers
 from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
 
 READ_SHARE = 0.6
 """How much of the progress bar goes to the format's reader."""
-_ROWS_WORTH_THREADS = 1_500
+_ROWS_WORTH_THREADS, _BYTES_WORTH_THREADS = 1_500, 500_000
 
 
 @dataclass
@@ -43,6 +43,12 @@ class Contents:
     def n_rows(self) -> int:
         first = next(iter(self.columns.values()))
         return len(first.text if isinstance(first, Cells) else first.values)
+
+    @property
+    def n_bytes(self) -> int:
+        """Of the text that is still to be typed."""
+        untyped = (each for each in self.columns.values() if isinstance(each, Cells))
+        return sum(len(bytes_of(cells.text)[1]) for cells in untyped)
 
 
 def build_frame(
@@ -63,7 +69,7 @@ def build_frame(
     def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
         height = contents.n_rows
         work = partial(read, habits=habits)
-        large = height >= _ROWS_WORTH_THREADS
+        large = height >= _ROWS_WORTH_THREADS and contents.n_bytes >= _BYTES_WORTH_THREADS
         parts = map_in_threads(work, bundles(names, height), worthwhile=large)
         typed = {name: column for part in parts for name, column in part.items()}
         return {name: typed[name] for name in names}

@@ -119,8 +119,10 @@ def _read_plain(
     count = len(text) - text.null_count - (len(marked.codes) if marked else 0)
     if cells.stored is not None and np.count_nonzero(cells.stored) == count:
         return Column(values, findings)
+    if kind is None and plain.has_code:
+        return None
     if not plain.has_point:
-        return None if kind is None and plain.has_code else Column(values, findings)
+        return Column(values, findings)
     if overrides.decimal == "," or (in_doubt and habits.decimal):
         return None
     return Column(values, findings, None if in_doubt else ".", in_doubt)

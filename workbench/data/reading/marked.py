@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.reading import markers
@@ -32,7 +33,9 @@ def cast_beside_words(
     if top_byte(whole) <= ord(":") and (values := cast_all(whole, options)) is not None:
         return values, none
     filled = is_filled(whole)
-    is_value = filled & (edge_bytes(whole)[1] - ord("0") < 10)  # What is below zero wraps around.
+    first, last = edge_bytes(whole)
+    ending = np.where(last == ord("."), first, last)  # So that 5. is a number, and n.a. is not.
+    is_value = filled & (ending - ord("0") < 10)  # What is below zero wraps around.
     if (values := cast_all(blanked(whole, is_value), options)) is None:
         return None, none
     rows = (row.nonzero()[0] for row in (filled ^ is_value).reshape(len(texts), -1))

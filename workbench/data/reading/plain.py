@@ -33,7 +33,7 @@ class Plain(NamedTuple):
     may_be_thousands: bool
     """Whether every point could be a thousands mark, as in 1.250."""
     has_code: bool
-    """Whether, among whole numbers, some cell would not survive as a number."""
+    """Whether, among whole numbers or beside markers, some cell would not survive as a number."""
     markers: Tally | None
     """The cells that say that a number is missing."""
 
@@ -69,7 +69,7 @@ def _read(texts: list[Texts], probes: list[list[str]]) -> list[Plain | None]:
         for place, count in enumerate(_count_points(whole, len(texts)))
         if _is_all_read(texts[place], is_finite[place], words[place])
     }
-    codes = _with_codes(texts, values, [place for place, point in points.items() if not point])
+    codes = _with_codes(texts, values, [i for i, point in points.items() if words[i] or not point])
     found: list[Plain | None] = [None] * len(texts)
     for place, point in points.items():
         in_doubt = point and _may_be_thousands(texts[place], probes[place], is_finite[place])

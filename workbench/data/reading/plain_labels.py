@@ -1,10 +1,11 @@
-"""The quick way, for short columns of a few labels about which there is nothing to say.
+"""The quick way, for columns of a few labels about which there is nothing to say.
 
 They are read together: one by one, the calls for each would cost more than its cells.
 """
 
 from collections.abc import Sequence
-from itertools import compress
+from functools import partial
+from itertools import compress, filterfalse
 from typing import Any
 from unicodedata import is_normalized
 
@@ -20,7 +21,7 @@ from workbench.data.reading.labels import spelling_keys
 from workbench.data.reading.screening import may_be_value
 from workbench.data.reading.tally import Tally
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_LABELS = 10_000, 64, 1_000
+_MOST_COLUMNS, _MOST_LABELS = 64, 1_000
 _VARIED = 8  # First cells that all differ, as identifiers do.
 
 
@@ -28,7 +29,7 @@ def plain_labels(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[An
     """Read columns of one height as categories, given their first cells. Others give `None`."""
     likely = [place for place, probe in enumerate(probes) if 0 < len(set(probe)) < _VARIED]
     found: list[Any] = [None] * len(texts)
-    if len(likely) > 1 and len(texts[0]) <= _MOST_ROWS:
+    if len(likely) > 1:
         likely = [place for place in likely if not may_be_value(probes[place][0])]
         for start in range(0, len(likely), _MOST_COLUMNS):
             group = likely[start : start + _MOST_COLUMNS]
@@ -63,16 +64,13 @@ def _read(texts: list[Texts]) -> list[Any]:
 
 def _in_doubt(labels: list[str], occurs: Mask, most_levels: int) -> Mask:
     """The columns that may hold values, markers, sentences or two spellings of a label."""
-    odd = [
-        label in markers.MAYBE_AMONG_LABELS
-        or may_be_value(label)
-        or is_free_text(0, most_levels, len(label))
-        or not is_normalized("NFC", label)
-        for label in labels
-    ]
+    odd = {*markers.MAYBE_AMONG_LABELS.intersection(labels), *filter(may_be_value, labels)}
+    odd.update(filterfalse(partial(is_normalized, "NFC"), labels))
+    if is_free_text(0, most_levels, np.inf):
+        odd.update(label for label in labels if is_free_text(0, most_levels, len(label)))
     doubts: Mask = np.zeros(len(occurs), bool)
-    if any(odd):
-        occurs[:, odd].any(axis=1, out=doubts)
+    if odd:
+        occurs[:, [label in odd for label in labels]].any(axis=1, out=doubts)
     keys = spelling_keys(labels)
     if len(set(keys)) < len(keys):
         for column, own in enumerate(occurs.tolist()):

@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from workbench.data.columns import Kind
-from workbench.data.reading import dates
+from workbench.data.reading.dates import may_be_date
 from workbench.data.reading.grid import taken
 from workbench.data.reading.numbers import CURRENCY
 from workbench.data.reading.tally import Tally
 
 _PROBED_LABELS = 32
-_WORD, _DIGITS, _TWO_DIGITS = re.compile("[a-z]+"), re.compile("[0-9]+"), re.compile("[0-9]{2}")
+_DIGITS = re.compile("[0-9]")
 _AMOUNT = re.compile(
     rf"(?:{CURRENCY}|[-+−–(\s])*+[0-9.,'’\s]++(?:[eE][-+−–]?[0-9]+)?(?:{CURRENCY}|[-−–%)\s])*+"
 )
@@ -26,22 +26,10 @@ def likely_kinds(tally: Tally) -> set[Kind]:
         commonest = (-tally.counts).argsort(kind="stable")[:_PROBED_LABELS]
         probe = taken(tally.distinct, np.concatenate([spread, commonest])).to_pylist()
     probe = list(filter(_DIGITS.search, probe))
-    tests = (Kind.NUMERIC, map(_AMOUNT.fullmatch, probe)), (Kind.DATE, map(_may_be_date, probe))
+    tests = (Kind.NUMERIC, map(_AMOUNT.fullmatch, probe)), (Kind.DATE, map(may_be_date, probe))
     return {kind for kind, outcomes in tests if any(outcomes)}
 
 
 def may_be_value(label: str) -> bool:
     """True of every number and date that has a digit, and of few other labels."""
-    return bool(_DIGITS.search(label)) and (bool(_AMOUNT.fullmatch(label)) or _may_be_date(label))
-
-
-def _may_be_date(label: str) -> bool:
-    if not _TWO_DIGITS.search(label):
-        return False
-    words = _WORD.findall(label.lower())
-    if any(word not in dates.WORDS and word[:3] not in dates.OPENING_WORDS for word in words):
-        return False
-    if any(word in dates.MONTH_WORDS for word in words):
-        return True
-    groups = len(_DIGITS.findall(label))
-    return groups == 3 or (groups > 3 and ":" in label)
+    return bool(_DIGITS.search(label)) and (bool(_AMOUNT.fullmatch(label)) or may_be_date(label))
