@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 RUN = """
 import numpy as np
-from workbench.trees.kernels.layout import NODE
 from workbench.trees.kernels.walks import add_up
 amounts = np.ones((3, 1))
-add_up(np.zeros(3, NODE), amounts)
+add_up(np.zeros(3, np.int32), amounts)
 print(amounts[0, 0], "loaded" if add_up.dispatcher.stats.cache_hits else "compiled")
 """
 

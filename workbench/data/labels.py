@@ -13,6 +13,7 @@ from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_orde
 from workbench.data.schema import label_text
 
 _STRING = pd.StringDtype("pyarrow", na_value=np.nan)
+_RUN = 20_000
 
 
 def as_strings(text: Any) -> Any:
@@ -20,9 +21,17 @@ def as_strings(text: Any) -> Any:
     return pd.arrays.ArrowStringArray(text, dtype=_STRING)  # type: ignore[call-arg]
 
 
+def as_arrow_text(texts: Sequence[str]) -> Any:
+    """Many are turned in runs, between which the window goes on."""
+    if len(texts) <= _RUN:
+        return pa.array(texts, pa.large_string())
+    starts = range(0, len(texts), _RUN)
+    return pa.concat_arrays([as_arrow_text(texts[start : start + _RUN]) for start in starts])
+
+
 def text_index(texts: Sequence[str]) -> Any:
     """Through Arrow, which spares pandas a look at each text."""
-    return level_index(pa.array(texts, pa.large_string()))
+    return level_index(as_arrow_text(texts))
 
 
 def level_index(text: Any) -> Any:
@@ -32,7 +41,7 @@ def level_index(text: Any) -> Any:
 
 def nominal(codes: NDArray[Any], levels: Sequence[str]) -> Any:
     """Code -1 is a missing value."""
-    text = pa.array(levels, pa.large_string())
+    text = as_arrow_text(levels)
     if text.null_count or len(text.unique()) < len(text):
         raise ValueError("Levels must be different texts.")
     return categorical(codes, level_index(text))

@@ -218,7 +218,7 @@ class Deck:
         # A ladder's rail stays slim, which leaves the width to its rules.
         is_rail = is_inner and content.tree.is_list
         answers = [] if is_inner and (is_compact or is_rail) else lines
-        rows = "" if is_compact else counted(content.tree.nodes["rows"].take(nodes).sum(), "row")
+        rows = "" if is_compact else counted(content.tree.nodes.take(nodes)["rows"].sum(), "row")
         others = [] if is_remainder else content.notes(nodes[0])
         notes = [line for text in (note, *others) for line in self._lines(BODY, text)]
         shared_line = sum(map(BODY.width, [*answers[-1:], rows])) + _BETWEEN_TEXTS if rows else 0

@@ -90,7 +90,7 @@ class Drafter:
     def hidden_children(self, view: View, node: int) -> list[int]:
         children = self.tree.children(node)
         smaller = self.standing[children.start : children.stop] >= view.shown[node]
-        return [children.start + int(offset) for offset in np.flatnonzero(smaller)]
+        return list((np.flatnonzero(smaller) + children.start).tolist())
 
     def card(self, view: View, node: int, is_remainder: bool) -> Card:
         deck = self.decks[view.cut]
@@ -227,9 +227,9 @@ class Layout:
 
     def totals(self, amounts: Floats, places: Indices) -> Floats:
         """For each of these cards, the amounts of the nodes behind it."""
-        totals = amounts.take(self.places["node"][places])
+        totals: Floats = amounts[self.places["node"][places]]  # take() would copy a whole field.
         for index in np.flatnonzero(self.places["is_remainder"][places]).tolist():
-            totals[index] = amounts.take(self.nodes_behind(places[index])).sum()
+            totals[index] = amounts[self.nodes_behind(places[index])].sum()
         return totals
 
     def rect(self, place: int) -> QRectF:

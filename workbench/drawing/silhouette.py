@@ -11,15 +11,11 @@ from workbench.trees.tree import Tree
 class Silhouette:
     def __init__(self, tree: Tree, size: QSize) -> None:
         self.tree, self.size = tree, size
-        rows, depths = tree.nodes["rows"], tree.nodes["depth"]
-        in_order = np.zeros(len(tree))
-        in_order[tree.preorder] = rows * ~tree.is_split
-        # Levels laid end to end on one line, so that one search finds the node under any pixel.
-        starts = (np.cumsum(in_order) - in_order)[tree.preorder] / rows[0] + 2 * depths
+        rows, starts = tree.nodes["rows"], tree.line_places
         levels = np.arange(size.height()) * (tree.depth + 1) // size.height()
         pixels = (np.arange(size.width()) + 0.5) / size.width() + 2 * levels[:, None]
         found = np.searchsorted(starts, pixels) - 1
-        self.nodes = np.where(pixels < (starts + rows / rows[0])[found], found, -1)
+        self.nodes = np.where(pixels < starts[found] + rows[found] / rows[0], found, -1)
         """Under each pixel, or -1."""
         drawn = np.where(np.diff(self.nodes, prepend=self.nodes[:, :1]) != 0, -1, self.nodes)
         if size.height() >= 4 * (tree.depth + 1):

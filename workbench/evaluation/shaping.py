@@ -135,7 +135,7 @@ class Shaping:
     def ghosts(self) -> Mask:
         """The nodes that are gone."""
         if not self.path.raised:
-            return np.append(False, ~self.standing[self.tree.nodes["parent"][1:]])
+            return np.append(False, ~self.standing.take(self.tree.parents[1:]))
         ghosts = np.ones(len(self.tree), np.bool_)
         origins = self.path.origins[self.stop]
         ghosts[origins[origins >= 0]] = False
@@ -178,9 +178,10 @@ class Shaping:
 
     def step_from(self, other: Shaping) -> int | None:
         """The node of one cut of reduced-error pruning, made or taken back."""
-        is_step = self.path.duels and abs(self.stop - other.stop) == 1
+        if not (self.path.duels and abs(self.stop - other.stop) == 1):
+            return None
         changed = np.flatnonzero(self.standing != other.standing)
-        return int(changed[0]) if is_step and len(changed) else None
+        return int(changed[0]) if len(changed) else None
 
     def as_learner(self) -> Learner:
         return self.automatic or Shaped(self.model, self.rows)

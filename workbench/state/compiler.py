@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
-import sys
 import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.core.children import start_child
 from workbench.core.kernel_cache import cache_folder
 from workbench.core.progress import Progress
 
@@ -22,11 +21,6 @@ PREPARING = "Preparing the learners for this computer (first launch only)"
 _SHARES = (
     ("id3", "c45", "chaid", "ctree"),
     ("cart", "forest", "adaboost", "boosting", "optimal", "list"),
-)
-_CHILD = (
-    "import os, sys; sys.path.insert(0, sys.argv[1]);"
-    "hasattr(os, 'nice') and os.nice(10);"  # The window comes first, from the first import.
-    "from workbench.state.warmup import compile_all; compile_all(sys.argv[2:])"
 )
 
 
@@ -42,7 +36,8 @@ class Compiler:
         for share in _SHARES:
             wanted = [command for command in share if only is None or command in only]
             if missing := [command for command in wanted if not ready_marker(command).exists()]:
-                self._children |= dict.fromkeys(missing, _start_child(missing))
+                child = start_child("workbench.state.warmup", "compile_all", missing)
+                self._children |= dict.fromkeys(missing, child)
 
     def is_ready(self, command: str) -> bool:
         """Also true if its process failed: the learner then compiles where it runs."""
@@ -68,15 +63,3 @@ class Compiler:
         for child in set(self._children.values()):
             child.kill()
             child.wait()
-
-
-def _start_child(commands: list[str]) -> subprocess.Popen[bytes]:
-    home = Path(__file__).resolve().parents[2]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _CHILD, str(home), *commands],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"TREE_WORKBENCH_CACHE": str(cache_folder().parent)},
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )

@@ -176,7 +176,7 @@ class Pruner(QObject):
                 first = first.with_options(cost="errors")
             shaping = Shaping.begin(first, plan, progress)
             stop = shaping.path.own_stop if is_as_named and is_own else shaping.stop
-            return Bench(setup, name, replace(shaping, stop=stop))
+            return Bench(setup, name, _ready_to_show(replace(shaping, stop=stop)))
 
         self._run("Growing the full tree", work, lambda x: self._push(f"begin with {name}", x))
 
@@ -273,7 +273,11 @@ class Pruner(QObject):
             if self.bench is bench:  # Else it was undone meanwhile.
                 self._push(text, replace(bench, shaping=outcome[0], touched=outcome[1]))
 
-        self._run(label, lambda progress: change(bench.shaping, progress), commit)
+        def work(progress: Progress) -> tuple[Shaping, int | None]:
+            shaping, touched = change(bench.shaping, progress)
+            return _ready_to_show(shaping), touched
+
+        self._run(label, work, commit)
 
     def _run(
         self, label: str, work: Callable[[Progress], Outcome], then: Callable[[Outcome], None]
@@ -297,3 +301,9 @@ class Pruner(QObject):
         if self._was_busy != self.is_busy:
             self._was_busy = self.is_busy
             self.changed.emit()
+
+
+def _ready_to_show(shaping: Shaping) -> Shaping:
+    """Works out in the job what the window's thread would, which is slow for a large tree."""
+    _ = shaping.ghosts, shaping.tree.line_places, shaping.path.tree.is_weighted
+    return shaping

@@ -115,12 +115,12 @@ class TreeView(QObject):
         """If the user has unfolded this one, the branches that the other shares stay so."""
         self._coming = (panel, dress)
         tree = panel.model.tree
-        origins = counterparts(self.model.tree, tree)
-        shown = np.minimum(carried(self.layout.view.shown, origins), tree.nodes["n_children"])
-        view = replace(self.layout.view, shown=shown.astype(np.int32), root=0)
-        self._lay_out(
-            view, Anchor(0, is_still=True), fit=refit or self.is_fitting or len(tree) == 1
-        )
+        fit, shown = refit or self.is_fitting or len(tree) == 1, np.zeros(len(tree), np.int32)
+        if not fit:
+            kept = carried(self.layout.view.shown, counterparts(self.model.tree, tree))
+            shown[:] = np.minimum(kept, tree.nodes["n_children"])
+        view = replace(self.layout.view, shown=shown, root=0)
+        self._lay_out(view, Anchor(0, is_still=True), fit=fit)
 
     def restyle(self, look: Look) -> None:
         self._look = look.with_options(differences=False)

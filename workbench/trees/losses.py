@@ -13,6 +13,7 @@ from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns, Targets
+from workbench.trees.kernels.walks import add_up
 from workbench.trees.routing import arrivals
 from workbench.trees.tree import Tree
 
@@ -49,7 +50,7 @@ class Tally:
         cls, tree: Tree, columns: Columns, targets: Targets, rows: Rows, progress: Progress
     ) -> Tally:
         width = len(_POWERS) if tree.is_regression else tree.shares.shape[1]
-        sums = np.zeros((len(tree), width))
+        sums = np.full((len(tree), width), 0.0)  # Else np.add.at maps its pages, holding the GIL.
         for batch in arrivals(tree, columns, rows, progress):
             found = rows[batch["row"]]
             nodes = batch["node"].astype(np.intp)
@@ -61,7 +62,8 @@ class Tally:
             for power in _POWERS:
                 sums[:, power] += np.bincount(nodes, amounts, len(tree))
                 amounts = amounts * deviations
-        return cls(tree, tree.subtree_sums(sums), len(rows))
+        add_up(tree.parents, sums)
+        return cls(tree, sums, len(rows))
 
     @classmethod
     def of_training(cls, tree: Tree) -> Tally:

@@ -78,6 +78,11 @@ class Tree:
         return self.arrays.nodes
 
     @cached_property
+    def parents(self) -> NDArray[np.int32]:
+        """Side by side, so that a walk of a large tree need not read every node's record."""
+        return np.array(self.nodes["parent"])
+
+    @cached_property
     def is_split(self) -> NDArray[np.bool_]:
         return np.asarray(self.nodes["n_children"] > 0)
 
@@ -139,6 +144,17 @@ class Tree:
         return numbers
 
     @cached_property
+    def line_places(self) -> NDArray[np.float64]:
+        """Where each node starts, with the levels laid end to end on one line.
+
+        Level n starts at 2n, and a node is as long as its share of the rows.
+        """
+        rows, in_order = self.nodes["rows"], np.zeros(len(self))
+        in_order[self.preorder] = rows * ~self.is_split
+        before = (np.cumsum(in_order) - in_order)[self.preorder]
+        return np.asarray(before / rows[0] + 2 * self.nodes["depth"])
+
+    @cached_property
     def asked(self) -> NDArray[np.int32]:
         """The column of each node's split; -1 for a leaf."""
         columns = np.append(self.arrays.tests["column"], np.int32(-1))
@@ -180,13 +196,13 @@ class Tree:
     def subtree_sums(self, amounts: ArrayLike) -> NDArray[np.float64]:
         """For each node, the sum of (node, slot) `amounts` over its subtree."""
         sums = np.array(amounts, np.float64, order="C")
-        add_up(self.nodes, sums)
+        add_up(self.parents, sums)
         return sums
 
     def least_from_root(self, values: ArrayLike) -> NDArray[np.float64]:
         """For each node, the least of the `values` on the way to it."""
         least = np.array(values, np.float64)
-        pass_down_least(self.nodes, least)
+        pass_down_least(self.parents, least)
         return least
 
     def standing(self, cuts: NDArray[np.bool_] | None) -> NDArray[np.bool_]:

@@ -131,4 +131,5 @@ class WorkArea(QStackedWidget):
         self.setCurrentWidget(self.classify)
 
     def _show_legend(self) -> None:
-        self.legend.show_key(self._tab.legend_key)
+        if (key := self._tab.legend_key) != self.legend.key:
+            self.legend.show_key(key)

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
 from workbench.data.columns import Kind, is_free_text, natural_order
-from workbench.data.labels import as_strings, categorical, level_index
+from workbench.data.labels import as_arrow_text, as_strings, categorical, level_index
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, TEXT, Texts, among, as_numpy, taken
+from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy, taken
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
@@ -93,14 +93,14 @@ def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
         for index in watched(kept[codes[kept].argsort(kind="stable")].tolist()):
             if labels[index] != (level := labels[heads[index]]):
                 merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    levels = level_index(taken(pa.array(names, TEXT), order))
+    levels = level_index(taken(as_arrow_text(names), order))
     return categorical(codes.take(tally.codes), levels), merged
 
 
 def _commonest_spellings(tally: Tally, labels: list[str], kept: Indices) -> Indices:
     """For each of the `kept` labels, the place of the one that it goes under."""
     heads, keys = np.arange(len(labels)), spelling_keys(labels)
-    if len(pa.array(keys, TEXT).unique()) == len(keys):
+    if len(as_arrow_text(keys).unique()) == len(keys):
         return heads
     spellings: dict[str, list[int]] = {}
     for index in watched(kept.tolist()):

@@ -14,7 +14,7 @@ from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import Texts, bytes_of, is_filled, taken
 
-_MOST_EXAMPLES = 1000
+_MOST_EXAMPLES, _RUN = 1_000, 20_000
 _CELLS_WORTH_A_KERNEL = 10_000
 
 
@@ -55,7 +55,11 @@ class Tally:
 
     @cached_property
     def labels(self) -> list[str]:
-        return list(self.distinct.to_pylist())
+        """In runs, between which the window goes on."""
+        labels: list[str] = self.distinct.slice(0, _RUN).to_pylist()
+        for start in range(_RUN, len(self.distinct), _RUN):
+            labels += self.distinct.slice(start, _RUN).to_pylist()
+        return labels
 
     def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
         """From a value for each different cell to a value for each row."""

@@ -29,7 +29,7 @@ from workbench.export.xlsx import (
 )
 from workbench.trees.model import DataWarning, Model
 
-_MOST_EXAMPLES, _BLANK_ROWS = 1_000, 20
+MOST_EXAMPLES, _BLANK_ROWS = 1_000, 20
 _MOST_CHARACTERS = 20_000_000  # Of all the formulas; a large tree gets fewer rows.
 _MOST_CARRIED = 100
 _HEADING = {"bold": True, "valign": "vcenter", "text_wrap": True}
@@ -119,7 +119,7 @@ def _input_names(program: Program, data: Table | None) -> list[str]:
 def _examples(program: Program, names: list[str], data: Table | None) -> pd.DataFrame:
     is_blank = data is None or data.source.empty
     source = pd.DataFrame(index=range(_BLANK_ROWS)) if data is None or is_blank else data.source
-    rows = source[:_MOST_EXAMPLES].reindex(columns=names).reset_index(drop=True)
+    rows = source[:MOST_EXAMPLES].reindex(columns=names).reset_index(drop=True)
     for name, each in program.inputs.items():
         rows[name] = retyped(rows[name], each.kind)
     return rows

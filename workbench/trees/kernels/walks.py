@@ -75,11 +75,11 @@ def note_gains(nodes: Array, gains: Array) -> None:
 
 
 @Kernel
-def add_up(nodes: Array, amounts: Array) -> None:
+def add_up(parents: Array, amounts: Array) -> None:
     """Turn each node's own amounts into the totals of its subtree."""
-    for index in range(len(nodes) - 1, 0, -1):
+    for index in range(len(parents) - 1, 0, -1):
         for slot in range(amounts.shape[1]):
-            amounts[nodes[index].parent, slot] += amounts[index, slot]
+            amounts[parents[index], slot] += amounts[index, slot]
 
 
 @Kernel
@@ -95,6 +95,6 @@ def number_depth_first(nodes: Array, sizes: Array, numbers: Array) -> None:
 
 
 @Kernel
-def pass_down_least(nodes: Array, values: Array) -> None:
-    for index in range(1, len(nodes)):
-        values[index] = min(values[index], values[nodes[index].parent])
+def pass_down_least(parents: Array, values: Array) -> None:
+    for index in range(1, len(parents)):
+        values[index] = min(values[index], values[parents[index]])

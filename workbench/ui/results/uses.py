@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from workbench.core.progress import Progress
 from workbench.evaluation.comparison import Result
 from workbench.evaluation.verdict import favourite
-from workbench.export.code.save import save_code
 from workbench.export.formats import CODE_FORMATS, REPORT_FORMATS
 from workbench.export.saved.models import MODEL_SUFFIX, load_model, save_model
 from workbench.export.script import script_for
@@ -96,6 +95,8 @@ class Uses:
         )
 
     def _save_code(self, name: str, suffix: str) -> None:
+        from workbench.export.code.apart import save_code_apart
+
         report, _, model = self._named(name)
         table = report.setup.prepared.table
         formats = {suffix: CODE_FORMATS[suffix].split(" ", 1)[-1]}
@@ -103,7 +104,7 @@ class Uses:
             f"Save as {CODE_FORMATS[suffix]}",
             name,
             formats,
-            lambda x, _: save_code(model, x, table),
+            lambda x, p: save_code_apart(model, x, table, p),
         )
 
     def _save_report(self) -> None:
