@@ -28,8 +28,8 @@ def table():
 def contents(path):
     if path.suffix == ".xlsx":
         return (
-            CalamineWorkbook.from_path(path, load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_path(path)
+            .get_sheet_by_name("Predict", load_merged_cells=False)
             .to_python()
         )
     return path.read_bytes()
