@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
 from workbench.data.reading.grid import TEXT, Texts, as_numpy, matches
-from workbench.data.reading.marked import are_markers, cast_beside_words, is_marker
+from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
 from workbench.data.reading.parsed import Parsed, better_of
-from workbench.data.reading.tally import Tally
 
 NO_DATE = np.datetime64("NaT", "us")
 
@@ -83,14 +82,12 @@ def _may_be_in_date(word: str) -> bool:
     return word in _WORDS or word[:3] in _WEEKDAYS or (word[:2] in _WORDS and word[2:] in _WORDS)
 
 
-def iso_dates(
-    text: Texts, first_cells: list[str]
-) -> tuple[NDArray[np.datetime64], Tally | None] | None:
+def iso_dates(text: Texts, first_cells: list[str]) -> tuple[NDArray[np.datetime64], Counts] | None:
     """The quick way, for a column of ISO 8601 dates without a zone. With them, its markers."""
     if not all(_MAYBE_ISO.match(cell) or is_marker(cell) for cell in first_cells):
         return None
-    values, (words,) = cast_beside_words(text, [text], _TO_MOMENT)
-    return None if values is None or (words and not are_markers(words, text)) else (values, words)
+    values, marked = cast_beside_markers(text, 1, _TO_MOMENT)
+    return None if values is None or marked[0] is None else (values, marked[0])
 
 
 def parse_dates(

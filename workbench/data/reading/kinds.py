@@ -17,7 +17,7 @@ from workbench.data.reading import markers, numbers
 from workbench.data.reading.dates import iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, first_cells, matches
-from workbench.data.reading.labels import read_words, report_missing
+from workbench.data.reading.labels import read_words, report_markers, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
 from workbench.data.reading.plain import Plain, plain_numbers
@@ -56,13 +56,14 @@ def read_columns(
     asked = [kind in _MAYBE_NUMERIC for _, kind in columns]
     plains = _for_those(asked, plain_numbers, texts, probes)
     asked = [not (kind or plain) for (_, kind), plain in zip(columns, plains, strict=True)]
-    categories = _for_those(asked, plain_labels, texts, probes)
-    for (cells, kind), probe, plain, values in zip(
+    read_labels = partial(plain_labels, find_markers=overrides.missing is None)
+    categories = _for_those(asked, read_labels, texts, probes)
+    for (cells, kind), probe, plain, labels in zip(
         columns, probes, plains, categories, strict=True
     ):
         quick = plain and _read_plain(cells, plain, kind, overrides, habits)
-        if values is not None:
-            quick = Column(values)
+        if labels:
+            quick = Column(labels.values, report_markers(labels.markers))
         elif kind is None and cells.text.null_count == len(cells.text):
             quick = Column(np.full(len(cells.text), np.nan), [Finding(Topic.EMPTY)])
         elif not plain and kind in (None, Kind.DATE):
@@ -115,8 +116,8 @@ def _read_plain(
     values, in_doubt, text = plain.values, plain.may_be_thousands, cells.text
     if (marked := plain.markers) and (overrides.missing is not None or in_doubt):
         return None
-    findings = _report_markers(marked)
-    count = len(text) - text.null_count - (len(marked.codes) if marked else 0)
+    findings = report_markers(marked)
+    count = len(text) - text.null_count - sum(marked.values())
     if cells.stored is not None and np.count_nonzero(cells.stored) == count:
         return Column(values, findings)
     if kind is None and plain.has_code:
@@ -133,14 +134,8 @@ def _read_iso(text: Texts, probe: list[str], overrides: Overrides) -> Column | N
         return None
     values, marked = found
     return (
-        None
-        if marked and overrides.missing is not None
-        else Column(values, _report_markers(marked))
+        None if marked and overrides.missing is not None else Column(values, report_markers(marked))
     )
-
-
-def _report_markers(marked: Tally | None) -> list[Finding]:
-    return report_missing(marked, np.ones(len(marked.distinct), bool)) if marked else []
 
 
 def _read_values(

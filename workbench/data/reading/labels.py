@@ -9,11 +9,13 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
+from workbench.core.wording import quoted
 from workbench.data.columns import Kind, is_free_text, natural_order
 from workbench.data.labels import as_arrow_text, as_strings, categorical, level_index
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy, taken
+from workbench.data.reading.marked import Counts
 from workbench.data.reading.tally import Tally
 
 MOST_LEVELS = 10_000
@@ -57,10 +59,21 @@ def _markers(tally: Tally) -> tuple[Mask, list[Finding]]:
 
 
 def report_missing(tally: Tally, missing: Mask) -> list[Finding]:
-    if not missing.any():
+    places = missing.nonzero()[0]
+    words = taken(tally.distinct, places).to_pylist()
+    return report_markers(dict(zip(words, tally.counts[places].tolist(), strict=True)))
+
+
+def report_markers(marked: Counts) -> list[Finding]:
+    if not marked:
         return []
-    errors = missing & among(tally.distinct, markers.ERRORS)
-    return tally.report(Topic.ERRORS, errors) + tally.report(Topic.MARKERS, missing & ~errors)
+    errors = [word for word in marked if word in markers.ERRORS]
+    others = [word for word in marked if word not in errors]
+    return [
+        Finding(topic, list(map(quoted, words)), sum(map(marked.__getitem__, words)))
+        for topic, words in ((Topic.ERRORS, errors), (Topic.MARKERS, others))
+        if words
+    ]
 
 
 def _is_prose(tally: Tally, missing: Mask) -> bool:

@@ -1,6 +1,6 @@
 """Numbers or dates as programs write them, among which words such as NA mark the gaps."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,9 @@ from workbench.data.reading.grid import (
 )
 from workbench.data.reading.tally import Tally
 
+Counts = dict[str, int]
+"""How many cells hold each word, in the order in which the words first appear."""
+
 _MOST_MARKERS = 20
 
 
@@ -25,27 +28,37 @@ def is_marker(cell: str) -> bool:
     return cell.lower() in markers.AMONG_VALUES
 
 
-def cast_beside_words(
-    whole: Texts, texts: Sequence[Texts], options: Any
-) -> tuple[NDArray[Any] | None, list[Tally | None]]:
-    """The joined `texts` as another type, if all that end in a digit cast; and their words."""
-    none: list[Tally | None] = [None] * len(texts)
+def cast_beside_markers(
+    whole: Texts, width: int, options: Any
+) -> tuple[NDArray[Any] | None, list[Counts | None]]:
+    """Joined columns as another type, if all cells cast that end in a digit; and their markers.
+
+    A column has `None` for those if it holds other words, or nothing else.
+    """
     if top_byte(whole) <= ord(":") and (values := cast_all(whole, options)) is not None:
-        return values, none
+        return values, [{}] * width
     filled = is_filled(whole)
     first, last = edge_bytes(whole)
     ending = np.where(last == ord("."), first, last)  # So that 5. is a number, and n.a. is not.
     is_value = filled & (ending - ord("0") < 10)  # What is below zero wraps around.
     if (values := cast_all(blanked(whole, is_value), options)) is None:
-        return None, none
-    rows = (row.nonzero()[0] for row in (filled ^ is_value).reshape(len(texts), -1))
+        return None, []
+    places = (filled ^ is_value).nonzero()[0]
+    words = Tally.of(taken(whole, places))
+    edges = places.searchsorted(np.arange(width + 1) * (len(whole) // width)).tolist()
+    has_values = np.logical_or.reduce(is_value.reshape(width, -1), axis=1).tolist()
     return values, [
-        Tally.of(taken(text, places)) if len(places) else None
-        for text, places in zip(texts, rows, strict=True)
+        _markers_among(words, words.codes[start:end]) if has_some or start == end else None
+        for has_some, (start, end) in zip(has_values, pairwise(edges), strict=True)
     ]
 
 
-def are_markers(words: Tally, text: Texts) -> bool:
-    """Whether the `words` of a column only mark gaps, and it holds something else too."""
-    is_all = len(words.codes) + text.null_count == len(text)
-    return not is_all and len(words.distinct) <= _MOST_MARKERS and all(map(is_marker, words.labels))
+def _markers_among(words: Tally, codes: NDArray[np.int32]) -> Counts | None:
+    counts = np.bincount(codes)
+    if len(present := counts.nonzero()[0]) > _MOST_MARKERS:
+        return None
+    order = present.tolist()
+    if len(order) > 1:
+        order.sort(key=lambda code: (codes == code).argmax())
+    found = {words.labels[code]: int(counts[code]) for code in order}
+    return found if all(map(is_marker, found)) else None

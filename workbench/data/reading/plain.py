@@ -17,9 +17,8 @@ from workbench.data.reading.grid import (
     first_cells,
     matches,
 )
-from workbench.data.reading.marked import are_markers, cast_beside_words, is_marker
+from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
 from workbench.data.reading.numbers import first_code, may_be_codes
-from workbench.data.reading.tally import Tally
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
 _MAYBE_THOUSANDS = re.compile(r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$")
@@ -34,8 +33,7 @@ class Plain(NamedTuple):
     """Whether every point could be a thousands mark, as in 1.250."""
     has_code: bool
     """Whether, among whole numbers or beside markers, some cell would not survive as a number."""
-    markers: Tally | None
-    """The cells that say that a number is missing."""
+    markers: Counts
 
 
 def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[Plain | None]:
@@ -57,30 +55,30 @@ def _may_be_numbers(probe: list[str]) -> bool:
 
 def _read(texts: list[Texts], probes: list[list[str]]) -> list[Plain | None]:
     whole = joined(texts)
-    flat, words = cast_beside_words(whole, texts, _TO_FLOAT)
+    flat, marked = cast_beside_markers(whole, len(texts), _TO_FLOAT)
     if flat is None and len(texts) == 1:
         return [None]
     if flat is None:
         return [_read([text], [probe])[0] for text, probe in zip(texts, probes, strict=True)]
     values = flat.reshape(len(texts), -1)
     is_finite = np.isfinite(values)
-    points = {
-        place: count > _points_in(words[place])
-        for place, count in enumerate(_count_points(whole, len(texts)))
-        if _is_all_read(texts[place], is_finite[place], words[place])
+    counts = {
+        place: each
+        for place, each in enumerate(marked)
+        if each is not None and _is_all_read(texts[place], is_finite[place], each)
     }
-    codes = _with_codes(texts, values, [i for i, point in points.items() if words[i] or not point])
+    n_points = _count_points(whole, len(texts))
+    points = {place: n_points[place] > _points_in(each) for place, each in counts.items()}
+    codes = _with_codes(texts, values, [i for i, point in points.items() if counts[i] or not point])
     found: list[Plain | None] = [None] * len(texts)
     for place, point in points.items():
         in_doubt = point and _may_be_thousands(texts[place], probes[place], is_finite[place])
-        found[place] = Plain(values[place], point, in_doubt, place in codes, words[place])
+        found[place] = Plain(values[place], point, in_doubt, place in codes, counts[place])
     return found
 
 
-def _is_all_read(text: Texts, is_finite: Mask, words: Tally | None) -> bool:
-    others = text.null_count + (len(words.codes) if words else 0)
-    is_whole = bool(np.count_nonzero(is_finite) + others == len(text))
-    return is_whole and (not words or are_markers(words, text))
+def _is_all_read(text: Texts, is_finite: Mask, marked: Counts) -> bool:
+    return bool(np.count_nonzero(is_finite) + text.null_count + sum(marked.values()) == len(text))
 
 
 def _with_codes(texts: list[Texts], values: Floats, places: list[int]) -> set[int]:
@@ -89,6 +87,7 @@ def _with_codes(texts: list[Texts], values: Floats, places: list[int]) -> set[in
         return set()
     numbers = values if len(places) == len(texts) else values.take(places, axis=0)
     suspects = may_be_codes(joined([texts[place] for place in places]), numbers.ravel())
+    suspects &= np.floor(numbers.ravel()) == numbers.ravel()
     return {
         place
         for place, row in zip(places, suspects.reshape(numbers.shape), strict=True)
@@ -107,12 +106,9 @@ def _count_points(whole: Texts, width: int) -> list[int]:
     ]
 
 
-def _points_in(words: Tally | None) -> int:
+def _points_in(marked: Counts) -> int:
     """As in n.a."""
-    if words is None:
-        return 0
-    points = [label.count(".") for label in words.labels]
-    return int(words.counts @ points) if any(points) else 0
+    return sum(word.count(".") * count for word, count in marked.items()) if marked else 0
 
 
 def _may_be_thousands(text: Texts, probe: list[str], is_number: Mask) -> bool:

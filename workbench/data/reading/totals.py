@@ -19,7 +19,7 @@ _WORD = (
 _TOTAL = rf"(?i)(?:^|\s){_WORD}(?:$|[\s:(])"
 _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
 _MOST_CANDIDATES = 2_000
-_MOST_SUMMARIES = 6
+MOST_SUMMARIES = 6
 _SUMMED_COLUMNS = 6
 
 
@@ -45,7 +45,7 @@ def find_totals(grid: Grid, survey: Survey, body: Indices) -> tuple[Indices, Ind
 def _count_closing(grid: Grid, survey: Survey, body: Indices) -> int:
     """Last rows called Total, Average and the like need no proof, unless they look like data."""
     closing: list[list[str]] = []
-    for row in reversed(grid.rows(body[2:][-_MOST_SUMMARIES:])):
+    for row in reversed(grid.rows(body[2:][-MOST_SUMMARIES:])):
         label, *others = cells = filled(row)
         if not _SUMMARY.fullmatch(label) or any(look_of(c) is Look.WORDS for c in others):
             break
