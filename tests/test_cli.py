@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -171,3 +172,11 @@ def test_no_command_saves_over_the_file_that_it_read(tmp_path, capsys):
     assert main(["compare", str(path), "--image", str(path)]) == 2
     assert "read from it" in capsys.readouterr().err
     assert path.read_text() == text
+
+
+def test_output_survives_a_code_page_that_lacks_its_letters(tmp_path, monkeypatch):
+    (path := tmp_path / "ages.csv").write_text("年龄,y\n1,a\n2,b\n", "utf-8")
+    monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["inspect", str(path)]) == 0
+    output.flush()
+    assert rb"\u5e74\u9f84" in output.buffer.getvalue()

@@ -1,6 +1,7 @@
 """The commands. With none, the window opens."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A code page may lack a user's letters.
     try:
         chosen = parse(sys.argv[1:] if arguments is None else arguments)
         if chosen.command is None:

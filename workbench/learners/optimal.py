@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.options import Option
+from workbench.core.waiting import cancellable
 from workbench.data.notices import Notice
 from workbench.learners import options
 from workbench.learners.growth import Part, Training
@@ -34,6 +35,7 @@ LEAF_PRICE = Option(
     (0, float("inf")),
     brief="price {}",
 )
+_CELLS_OF_A_LONG_SEARCH = 200_000
 _ALL_WEIGHT = 2**30
 _ENDINGS = {
     Stop.OPTIMAL: "Proved optimal. No tree of this depth does better on the training rows{}.",
@@ -75,15 +77,22 @@ class OptimalTree(SearchingLearner):
         best, cost = self._greedy(training, part, weights, price)
         search = OptimalSearch(orders, classes, weights, price, training.progress)
         everyone = np.ones(len(weights), np.bool_)
-        found = Answer(cost, is_found=False)
-        clock = threading.Timer(self.time_limit, search.stop_flag.fill, [1])
-        clock.start()
-        try:
+
+        def deepen() -> Answer:
+            found = Answer(cost, is_found=False)
             for depth in range(self.max_depth - part.depth + 1):
                 # A hair more lets a shallower tree take the greedy one's place in a tie.
                 is_shallower = not found.is_found and depth < best.depth
                 answer = search.best(everyone, depth, found.cost + 1e-3 * is_shallower)
                 found = answer if answer.is_found else found
+            return found
+
+        clock = threading.Timer(self.time_limit, search.stop_flag.fill, [1])
+        clock.start()
+        try:
+            # Ctrl+C does not reach a thread that is inside a kernel.
+            is_long = orders.ranks.size > _CELLS_OF_A_LONG_SEARCH
+            found = cancellable(deepen, training.progress) if is_long else deepen()
         finally:
             clock.cancel()
             clock.join()

@@ -131,5 +131,6 @@ class WorkArea(QStackedWidget):
         self.setCurrentWidget(self.classify)
 
     def _show_legend(self) -> None:
-        if (key := self._tab.legend_key) != self.legend.key:
+        key, shown = self._tab.legend_key, self.legend.key
+        if key != shown or (key and shown and list(key.classes) != list(shown.classes)):
             self.legend.show_key(key)

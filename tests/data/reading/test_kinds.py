@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from tests.data.reading.views import cells, told
-from workbench.data.columns import kind_of
+from workbench.data.columns import Kind, kind_of
+from workbench.data.reading.retyping import retyped
 
 
 @pytest.fixture
@@ -167,3 +168,12 @@ def test_columns_with_the_same_labels_each_keep_their_own_cells_and_notices(read
     assert cells[:2] == [["yes", "no", "yes", "no"], ["no", "", "yes", "no"]]
     assert cells[2:] == [["yes", "", "no", "no"], ["no", "", "yes", "yes"]]
     assert all(name in " ".join(map(str, table.notices)) for name in ("q3", "q4"))
+
+
+@pytest.mark.parametrize("words", [["red", "blue"], ["dark red", "pale blue"]])
+def test_markers_in_text_stay_missing_when_it_becomes_categories(read, words):
+    lines = "".join(f"{n},{word}\n" for n, word in enumerate([*words, "N/A", "NULL"]))
+    text = read(f"n,t\n{lines}", kinds={"t": "text"}).frame["t"]
+    levels = retyped(text, Kind.NOMINAL)
+    assert sorted(levels.categories) == sorted(words)
+    assert levels.isna().tolist() == [False, False, True, True]

@@ -96,6 +96,8 @@ def tidy(text: Texts) -> Texts:
         text = pc.utf8_trim(text, options=_PADDING)
         bounds, _ = bytes_of(text)
     has_text = bounds[1:] != bounds[:-1]
+    if text.null_count:
+        has_text &= is_filled(text)  # A cell that was made null may have kept its bytes.
     is_tidy = np.count_nonzero(has_text) + text.null_count == len(text)
     return text if is_tidy else blanked(text, has_text)
 

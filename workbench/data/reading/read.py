@@ -8,11 +8,11 @@ from pathlib import Path
 
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
+from workbench.core.waiting import cancellable
 from workbench.core.wording import quoted
 from workbench.data.reading.formats import overrides_foreign_to, reader_for
 from workbench.data.reading.frame import Contents, build_frame
 from workbench.data.reading.overrides import Overrides
-from workbench.data.reading.waiting import cancellable
 from workbench.data.table import Table
 
 

@@ -38,7 +38,7 @@ class Tally:
     @classmethod
     def of_few_labels(cls, text: Texts) -> Tally | None:
         """Three times as quick as Arrow, if the labels are few and short."""
-        from workbench.data.kernels import labels  # Late, so that a small file needs no numba.
+        from workbench.data.kernels import labels  # Late, as loading numba takes 0.1 s.
 
         bounds = bytes_of(text)[0]
         data = np.frombuffer(text.buffers()[2] or b"", np.uint8)

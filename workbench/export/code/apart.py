@@ -66,6 +66,7 @@ def fill_order(arguments: list[str]) -> None:
         with reading(code.with_name(_ORDER), "model", Progress()) as reader:
             model = read_model(reader, reader.index["model"])
             data = read_table(reader, reader.index["table"])
+        code.with_name(_ORDER).unlink()  # Its rows must not outlast a window that was killed.
         save_code(model, code, data)
     except InputError as error:
         code.with_name(_REFUSAL).write_text(str(error), "utf-8")

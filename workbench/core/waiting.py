@@ -1,7 +1,8 @@
-"""Prompt cancelling of work that spends long stretches inside libraries."""
+"""Prompt cancelling of work that spends long stretches inside libraries or kernels."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import TypeVar
 
 from workbench.core.progress import Progress
@@ -14,7 +15,7 @@ Outcome = TypeVar("Outcome")
 def cancellable(work: Callable[[], Outcome], progress: Progress) -> Outcome:
     """Run `work` on its own thread. Once cancelled, it is left to stop at its next check."""
     pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
+    future = pool.submit(copy_context().run, work)
     pool.shutdown(wait=False)
     try:
         while not wait([future], _POLL_SECONDS).done:
