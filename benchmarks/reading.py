@@ -39,6 +39,7 @@ CASES = [
     ("csv", "mixed", 1_000_000, 20),
     ("xlsx", "mixed", 150, 5),
     ("xlsx", "labels", 150, 5),
+    ("xlsx", "records", 150, 14),
     ("xlsx", "mixed", 1000, 12),
     ("xlsx", "mixed", 20_000, 20),
     ("xlsx", "decimals", 200, 1000),
@@ -85,7 +86,7 @@ def compare(job: str, path: Path, frame: pd.DataFrame) -> None:
     has_peer = suffix == "csv" or find_spec("openpyxl")
     theirs = measure(lambda: f"{len(PEERS[suffix](path)):,}") if has_peer else None
     print_beside(job, "pandas", GOALS[suffix], ours, theirs)
-    if job.endswith(SLOW_TO_TYPE):
+    if suffix == "csv" and job.endswith(SLOW_TO_TYPE):
         typed = read_table(path).frame
         kinds = dict.fromkeys(typed.select_dtypes("category"), "category")
         same = partial(pd.read_csv, path, dtype=kinds, parse_dates=list(typed.select_dtypes("M8")))

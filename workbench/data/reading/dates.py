@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Texts, as_numpy, matches
+from workbench.data.reading.grid import TEXT, Texts, as_numpy, bytes_of, matches, taken, top_byte
 from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
 from workbench.data.reading.parsed import Parsed, better_of
 
@@ -95,7 +95,7 @@ def parse_dates(
 ) -> Parsed:
     """Read each different `text`, in the given `order` unless the other one fits more cells."""
     parts = _parts(pc.utf8_lower(text), _SPELLINGS + _REQUESTED_SPELLINGS * requested)
-    order = order or ("dmy" if matches(text, r"^\d\d?\.").any() else "mdy")
+    order = order or ("dmy" if _has_dotted_days(text) else "mdy")
     parsed = Parsed(_moments(parts, order))
     if not fixed and not np.isnan(parts["either"]).all():
         other_order = "dmy" if order == "mdy" else "mdy"
@@ -120,16 +120,25 @@ def parse_dates(
     return parsed
 
 
+def _has_dotted_days(text: Texts) -> bool:
+    return ord(".") in bytes_of(text)[1] and bool(matches(text, r"^\d\d?\.").any())
+
+
 def _parts(text: Texts, spellings: tuple[str, ...]) -> dict[str, Floats]:
     """Each cell's year, month and so on, from the first spelling that fits it."""
     defaults = dict.fromkeys(("year", "either", "other"), np.nan) | {"month": 1.0, "day": 1.0}
     defaults |= dict.fromkeys(("hour", "minute", "second", "half", "zone"), 0.0)
     parts = {part: np.full(len(text), default) for part, default in defaults.items()}
-    unread = np.flatnonzero(matches(text, r"\d\d"))
+    unread = np.arange(len(text))
+    # A shorter pattern compiles and runs sooner.
+    weekday = _WEEKDAY * (has_words := top_byte(text) >= ord("a"))
+    time = _TIME * (ord(":") in bytes_of(text)[1])
+    if has_words:
+        unread = unread[matches(text, r"\d\d")]
     for spelling in spellings:
         if not len(unread):
             break
-        found = pc.extract_regex(text.take(unread), f"^{_WEEKDAY}{spelling}{_TIME}$")
+        found = pc.extract_regex(taken(text, unread), f"^{weekday}{spelling}{time}$")
         fits = as_numpy(found.is_valid())
         if fits.any():
             for group, cells in zip(found.type, found.filter(fits).flatten(), strict=True):
@@ -148,7 +157,8 @@ def _part_values(group: str, cells: Texts) -> NDArray[Any]:
         return as_numpy(pc.index_in(cells, pa.array(["", "am", "pm"], TEXT)))
     if group == "zone":
         return as_numpy(pc.binary_length(cells))
-    return as_numpy(pc.utf8_lpad(cells, 1, "0").cast(pa.float64()))
+    is_optional = group in ("hour", "minute", "second")
+    return as_numpy((pc.utf8_lpad(cells, 1, "0") if is_optional else cells).cast(pa.float64()))
 
 
 def _moments(parts: dict[str, Floats], order: str) -> NDArray[np.datetime64]:
