@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -236,3 +238,13 @@ def test_the_inspector_lists_every_split_on_request(analyst):
     assert len(analyst.cells(analyst.classify.inspector.splits)) == 3
     analyst.press("6 more splits")
     assert len(analyst.cells(analyst.classify.inspector.splits)) == 9
+
+
+def test_the_legend_is_redrawn_when_only_its_order_differs(analyst, tmp_path):
+    rows = "".join(f"{n % 7},{label}\n" for n, label in enumerate("aab" * 20))
+    (path := tmp_path / "rows.csv").write_text(f"x,y\n{rows}")
+    analyst.grow(path)
+    shown = analyst.area.legend.key
+    analyst.area.legend.show_key(replace(shown, classes=dict(reversed(shown.classes.items()))))
+    analyst.area.workspace.board.changed.emit()
+    assert list(analyst.area.legend.key.classes.values()) == ["a", "b"]

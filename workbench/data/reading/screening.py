@@ -18,7 +18,7 @@ _AMOUNT = re.compile(
 
 
 def likely_kinds(tally: Tally) -> set[Kind]:
-    """If most cells are values, so are some of the commonest labels, or of a spread of all."""
+    """By all labels if they are few, and else by the commonest and a spread of the rest."""
     if (count := len(tally.distinct)) <= 2 * _PROBED_LABELS:
         probe = tally.labels
     else:

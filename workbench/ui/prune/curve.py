@@ -78,7 +78,9 @@ class PruningCurve(Plot):
             )
             names = " and ".join(name for name, each in path.marks.items() if each == stop)
             is_at_right = at[0] > np.mean(self.plot.viewRange()[0])
-            anchor = 1.05 if is_at_right else -0.05, 2.2 if "minimum" in names else -0.2
+            is_low = at[1] < np.mean(self.plot.viewRange()[1])
+            lift = (3.0 if is_low else -1.2) if "minimum" in names else -0.2
+            anchor = 1.05 if is_at_right else -0.05, lift
             text = pg.TextItem(names, theme.text, anchor=anchor)
             text.setFont(font(11))
             text.setPos(*at)
