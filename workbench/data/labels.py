@@ -5,28 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from workbench.core.progress import watched
 from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_order
 from workbench.data.schema import label_text
+from workbench.data.texts import as_arrow_text
 
 _STRING = pd.StringDtype("pyarrow", na_value=np.nan)
-_RUN = 20_000
 
 
 def as_strings(text: Any) -> Any:
     """An Arrow array of large strings as a pandas array."""
     return pd.arrays.ArrowStringArray(text, dtype=_STRING)  # type: ignore[call-arg]
-
-
-def as_arrow_text(texts: Sequence[str]) -> Any:
-    """Many are turned in runs, between which the window goes on."""
-    if len(texts) <= _RUN:
-        return pa.array(texts, pa.large_string())
-    starts = range(0, len(texts), _RUN)
-    return pa.concat_arrays([as_arrow_text(texts[start : start + _RUN]) for start in starts])
 
 
 def text_index(texts: Sequence[str]) -> Any:

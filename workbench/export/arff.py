@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from workbench.core.progress import Progress
 from workbench.data.columns import Kind, Series, kind_of
 from workbench.data.labels import coded
-from workbench.data.reading.grid import TEXT
 from workbench.data.schema import as_floats
 from workbench.data.table import Table
+from workbench.data.texts import TEXT
 from workbench.export.rows import batches, written
 
 _ESCAPES = (

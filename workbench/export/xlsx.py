@@ -13,9 +13,9 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind, Series, kind_of
-from workbench.data.reading.grid import Texts
 from workbench.data.schema import DAY, as_floats, has_times
 from workbench.data.table import Table
+from workbench.data.texts import Texts
 from workbench.export.rows import batches, written
 
 CELLS_A_BATCH = 20_000

@@ -14,11 +14,12 @@ from workbench.data.habits import Habits
 from workbench.data.labels import nominal
 from workbench.data.reading import kinds
 from workbench.data.reading.dates import parse_dates
-from workbench.data.reading.grid import TEXT, Cells, tidy
+from workbench.data.reading.grid import Cells, tidy
 from workbench.data.reading.numbers import parse_numbers
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.screening import may_be_value
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import TEXT
 
 HEIGHT = 12
 USUAL_CELLS = [

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from workbench.core.errors import InputError
 from workbench.data.columns import Kind
 from workbench.data.reading.findings import excerpt
-from workbench.data.reading.grid import NO_TEXT, TEXT, Texts, among, matches, one_cell
 from workbench.data.reading.records import regular_batch, simple_batch
+from workbench.data.texts import NO_TEXT, TEXT, Texts, among, matches, one_cell
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")

@@ -18,13 +18,14 @@ from workbench.data.labels import coded, relabelled, respelt
 from workbench.data.notices import Notice
 from workbench.data.reading import markers
 from workbench.data.reading.frame import Contents
-from workbench.data.reading.grid import NO_TEXT, TEXT, Cells, number_text, text_of
+from workbench.data.reading.grid import Cells, number_text, text_of
 from workbench.data.reading.kinds import Column, read_column, without_markers
 from workbench.data.reading.numbers import may_be_codes, parse_numbers
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.read import read_with_contents
 from workbench.data.schema import write_number
 from workbench.data.table import Table
+from workbench.data.texts import NO_TEXT, TEXT
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from workbench.data.reading.grid import Texts, tidy
+from workbench.data.reading.grid import tidy
+from workbench.data.texts import Texts
 
 _CELLS_PER_BUNDLE = 100_000
 _ROWS_TIDIED_ALONE = 3_000

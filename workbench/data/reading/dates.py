@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Floats, Indices
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.grid import TEXT, Texts, as_numpy, bytes_of, matches, taken, top_byte
 from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
 from workbench.data.reading.parsed import Parsed, better_of
+from workbench.data.texts import TEXT, Texts, as_numpy, bytes_of, matches, taken, top_byte
 
 NO_DATE = np.datetime64("NaT", "us")
 

@@ -13,7 +13,7 @@ from workbench.core.errors import InputError
 from workbench.core.parallel import map_in_threads
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
-from workbench.data.reading.grid import TEXT, one_cell
+from workbench.data.texts import TEXT, one_cell
 
 _UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PRINTABLE = b"\t\n\r" + bytes(range(ord(" "), ord("~") + 1))

@@ -19,7 +19,7 @@ from workbench.data.reading.bundles import joined
 from workbench.data.reading.decoding import read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, Contents
-from workbench.data.reading.grid import TEXT, Cells, Grid, matches
+from workbench.data.reading.grid import Cells, Grid
 from workbench.data.reading.guards import GUARD_MARKS, unguarded
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
@@ -30,6 +30,7 @@ from workbench.data.reading.records import (
     regular_batch,
     simple_batch,
 )
+from workbench.data.texts import TEXT, matches
 
 _BLOCK = 1 << 20
 _SAMPLE_LINES = 200

@@ -18,9 +18,10 @@ from workbench.data.labels import text_index
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles
 from workbench.data.reading.findings import gather
-from workbench.data.reading.grid import Cells, bytes_of, text_of
+from workbench.data.reading.grid import Cells, text_of
 from workbench.data.reading.kinds import Column, read_column, read_columns, without_markers
 from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
+from workbench.data.texts import bytes_of
 
 READ_SHARE = 0.6
 """How much of the progress bar goes to the format's reader."""

@@ -2,7 +2,7 @@
 
 import pyarrow.compute as pc
 
-from workbench.data.reading.grid import Texts
+from workbench.data.texts import Texts
 
 # A sign alone, or before a plain number, is harmless.
 _FORMULA = r"'*(?:[=@\t\r]|[-+][0-9.,$€£% ]*[^0-9.,$€£% ])"

@@ -16,7 +16,7 @@ from workbench.data.habits import Habits
 from workbench.data.reading import markers, numbers
 from workbench.data.reading.dates import iso_dates, parse_dates
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Cells, Texts, among, first_cells, matches
+from workbench.data.reading.grid import Cells, first_cells
 from workbench.data.reading.labels import read_words, report_markers, report_missing
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.parsed import Parsed
@@ -24,6 +24,7 @@ from workbench.data.reading.plain import Plain, plain_numbers
 from workbench.data.reading.plain_labels import plain_labels
 from workbench.data.reading.screening import likely_kinds
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import NO_TEXT, Texts, among, matches
 
 _MAYBE_NUMERIC = (None, Kind.NUMERIC)
 _FEW_VALUES = 10

@@ -11,12 +11,12 @@ from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
 from workbench.core.wording import quoted
 from workbench.data.columns import Kind, is_free_text, natural_order
-from workbench.data.labels import as_arrow_text, as_strings, categorical, level_index
+from workbench.data.labels import as_strings, categorical, level_index
 from workbench.data.reading import markers
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import NO_TEXT, Texts, among, as_numpy, taken
 from workbench.data.reading.marked import Counts
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import NO_TEXT, Texts, among, as_arrow_text, as_numpy, taken
 
 MOST_LEVELS = 10_000
 

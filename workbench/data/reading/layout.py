@@ -12,12 +12,13 @@ from workbench.core.wording import counted, listed
 from workbench.data.notices import Notice
 from workbench.data.reading.findings import MOST_NAMED, excerpt
 from workbench.data.reading.frame import Contents
-from workbench.data.reading.grid import Grid, Row, among, is_filled, top_byte
+from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.header import find_start, find_units, with_groups
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.notes import count_notes
 from workbench.data.reading.survey import Survey, filled, survey_of
 from workbench.data.reading.totals import find_totals
+from workbench.data.texts import among, is_filled, top_byte
 
 
 class NoRows(InputError):

@@ -7,16 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.reading import markers
-from workbench.data.reading.grid import (
-    Texts,
-    blanked,
-    cast_all,
-    edge_bytes,
-    is_filled,
-    taken,
-    top_byte,
-)
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import Texts, blanked, cast_all, edge_bytes, is_filled, taken, top_byte
 
 Counts = dict[str, int]
 """How many cells hold each word, in the order in which the words first appear."""

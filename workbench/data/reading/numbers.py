@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Texts, as_numpy, bytes_of, matches
 from workbench.data.reading.parsed import Parsed, better_of
+from workbench.data.texts import Texts, as_numpy, bytes_of, matches
 
 CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫฿₴₦₱元円]|zł|Kč|kr\.?|Fr\.|Rs\.?"

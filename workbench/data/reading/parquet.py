@@ -16,10 +16,11 @@ from workbench.data.notices import Notice
 from workbench.data.reading.findings import Finding, Topic, excerpts
 from workbench.data.reading.formats import check_bytes
 from workbench.data.reading.frame import READ_SHARE, Contents
-from workbench.data.reading.grid import TEXT, Cells, as_numpy, tidy
+from workbench.data.reading.grid import Cells, tidy
 from workbench.data.reading.kinds import Column, finite_column
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.overrides import Overrides
+from workbench.data.texts import TEXT, as_numpy
 
 
 def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:

@@ -11,14 +11,10 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.grid import (
-    Texts,
-    bytes_of,
-    first_cells,
-    matches,
-)
+from workbench.data.reading.grid import first_cells
 from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
 from workbench.data.reading.numbers import first_code, may_be_codes
+from workbench.data.texts import Texts, bytes_of, matches
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
 _MAYBE_THOUSANDS = re.compile(r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$")

@@ -16,11 +16,11 @@ from workbench.data.columns import is_free_text, natural_order
 from workbench.data.labels import categorical, level_index
 from workbench.data.reading import markers
 from workbench.data.reading.bundles import joined
-from workbench.data.reading.grid import Texts, taken
 from workbench.data.reading.labels import spelling_keys
 from workbench.data.reading.marked import Counts
 from workbench.data.reading.screening import may_be_value
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import Texts, taken
 
 _MOST_COLUMNS, _MOST_LABELS = 40, 1_000
 _VARIED = 8  # First cells that all differ, as identifiers do.

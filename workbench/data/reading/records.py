@@ -16,7 +16,8 @@ from workbench.core.arrays import Indices
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
 from workbench.data.reading.bundles import parted, tidy_columns
-from workbench.data.reading.grid import TEXT, Texts, columns_of, matches, one_cell, taken, tidy
+from workbench.data.reading.grid import columns_of, tidy
+from workbench.data.texts import TEXT, Texts, matches, one_cell, taken
 
 _CELLS_PER_BATCH = 100_000
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from workbench.data.columns import Kind
 from workbench.data.reading.dates import may_be_date
-from workbench.data.reading.grid import taken
 from workbench.data.reading.numbers import CURRENCY
 from workbench.data.reading.tally import Tally
+from workbench.data.texts import taken
 
 _PROBED_LABELS = 32
 _DIGITS = re.compile("[0-9]")

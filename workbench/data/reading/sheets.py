@@ -14,7 +14,8 @@ from workbench.core.progress import Progress
 from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles, parted
 from workbench.data.reading.frame import READ_SHARE
-from workbench.data.reading.grid import TEXT, Cells, Grid, Texts, number_text, taken, tidy
+from workbench.data.reading.grid import Cells, Grid, number_text, tidy
+from workbench.data.texts import TEXT, Texts, taken
 
 _CELLS_PER_BATCH = 50_000
 _NO_TEXTS = pa.array([], TEXT)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.grid import Texts, bytes_of, is_filled, taken
+from workbench.data.texts import Texts, bytes_of, is_filled, taken
 
 _MOST_EXAMPLES, _RUN = 1_000, 20_000
 _CELLS_WORTH_A_KERNEL = 10_000

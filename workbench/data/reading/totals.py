@@ -7,10 +7,11 @@ import numpy as np
 from workbench.core.arrays import Floats, Indices, Mask
 from workbench.data.columns import Kind
 from workbench.data.habits import Habits
-from workbench.data.reading.grid import Grid, Row, Texts, among, bytes_of, matches, top_byte
+from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.kinds import read_column
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.survey import Look, Survey, filled, look_of
+from workbench.data.texts import Texts, among, bytes_of, matches, top_byte
 
 _WORD = (
     r"(?:(?:grand |sub-? ?)?totals?|sum|summe|zwischensumme|gesamt(?:summe|ergebnis)?|insgesamt"

@@ -18,8 +18,9 @@ from workbench.data.dataset import Rows
 from workbench.data.kernels.layout import Columns
 from workbench.data.labels import loosely
 from workbench.data.reading.as_typed import TypedFile
-from workbench.data.reading.grid import TEXT, Cells, Texts, matches
+from workbench.data.reading.grid import Cells
 from workbench.data.schema import write_number
+from workbench.data.texts import TEXT, Texts, matches
 from workbench.export.xlsx import LONGEST_TEXT, date_form, sheet_numbers
 from workbench.trees.model import Model
 from workbench.trees.routing import arrivals

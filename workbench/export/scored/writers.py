@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.progress import Progress
-from workbench.data.reading.grid import TEXT, Texts, bytes_of, matches
 from workbench.data.reading.guards import guarded
+from workbench.data.texts import TEXT, Texts, bytes_of, matches
 from workbench.export.scored.columns import Output
 from workbench.export.xlsx import CELLS_A_BATCH, sheet_texts, write_sheet
 
