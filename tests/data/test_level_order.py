@@ -4,8 +4,9 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.data.columns import natural_order
 from workbench.data.frames import typed_column
+from workbench.data.label_order import natural_order
+from workbench.data.texts import as_arrow_text
 
 
 def by_parts(label):
@@ -16,7 +17,9 @@ def by_parts(label):
 @given(st.lists(st.text("aB b019-é😀", max_size=6), min_size=1), st.sampled_from([1, 1_001]))
 def test_few_or_many_labels_go_by_their_words_and_numbers(labels, copies):
     labels = (labels * copies)[:1_200]
-    assert [labels[place] for place in natural_order(labels)] == sorted(labels, key=by_parts)
+    assert [labels[place] for place in natural_order(as_arrow_text(labels))] == sorted(
+        labels, key=by_parts
+    )
 
 
 def test_ordering_the_levels_leaves_each_row_its_own():

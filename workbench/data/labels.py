@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.progress import watched
-from workbench.data.columns import Kind, Series, codes_of, kind_of, natural_order
+from workbench.data.columns import Kind, Series, codes_of, kind_of
+from workbench.data.label_order import natural_order
 from workbench.data.schema import label_text
 from workbench.data.texts import as_arrow_text
 
@@ -87,7 +88,7 @@ def as_labels_if_text(column: Series) -> Series:
 
 def in_natural_order(column: Series, codes: NDArray[np.intp], found: Any) -> Series:
     """The column as categories, from what `pd.factorize` made of it."""
-    order = natural_order(found.tolist())
+    order = natural_order(as_arrow_text(list(map(str, found.tolist()))))
     places = np.append(np.argsort(order), -1)
     values = categorical(places[codes], found.take(order))
     return pd.Series(values, column.index, name=column.name)

@@ -1,6 +1,6 @@
 """Arrow arrays of text, and their bytes, at a small cost for each call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,34 +9,47 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
+from workbench.core.progress import watched
 
+Bytes: TypeAlias = NDArray[np.uint8]
 Texts: TypeAlias = Any  # An Arrow array of TEXT. pyarrow has no type information.
 
 TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)
-RUN = 20_000
-"""So many texts pass through Python at a time, and then the window goes on."""
 
+_RUN = 20_000  # So many texts pass through Python at a time, and then the window goes on.
 _FEW_CELLS = 8
 _WITHIN = pc.TakeOptions(boundscheck=False)
 
 
 def as_arrow_text(texts: Sequence[str]) -> Texts:
-    """Many are turned in runs, between which the window goes on."""
-    if len(texts) <= RUN:
+    if len(texts) <= _RUN:
         return pa.array(texts, TEXT)
-    starts = range(0, len(texts), RUN)
-    return pa.concat_arrays([as_arrow_text(texts[start : start + RUN]) for start in starts])
+    starts = range(0, len(texts), _RUN)
+    return pa.concat_arrays([as_arrow_text(texts[start : start + _RUN]) for start in starts])
 
 
-def bytes_of(text: Texts) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+def as_list(text: Texts) -> list[str]:
+    cells: list[str] = text.slice(0, _RUN).to_pylist()
+    for start in range(_RUN, len(text), _RUN):
+        cells += text.slice(start, _RUN).to_pylist()
+    return cells
+
+
+def mapped(text: Texts, change: Callable[[str], str]) -> Texts:
+    """For what Arrow has no function of its own. No cell may be null."""
+    runs = (text.slice(at, _RUN).to_pylist() for at in range(0, len(text) or 1, _RUN))
+    return pa.concat_arrays([pa.array(list(map(change, watched(run))), TEXT) for run in runs])
+
+
+def bytes_of(text: Texts) -> tuple[NDArray[np.int64], Bytes]:
     """Where each cell starts and ends, and the bytes of all: far quicker to search than cells."""
     _, offsets, data = text.buffers()
     bounds = np.frombuffer(offsets, np.int64, len(text) + 1, 8 * text.offset)
     return bounds, np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
 
 
-def edge_bytes(text: Texts) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+def edge_bytes(text: Texts) -> tuple[Bytes, Bytes]:
     """The first and the last byte of each cell. An empty cell has its neighbours'."""
     bounds, data = bytes_of(text)
     places = bounds - bounds[0] if bounds[0] else bounds
@@ -47,6 +60,25 @@ def top_byte(text: Texts) -> int:
     """No word with a higher byte is in the column, which rules out most words among numbers."""
     data = bytes_of(text)[1]
     return int(data[data.argmax()]) if len(data) else 0
+
+
+def are_digits(data: Bytes) -> Mask:
+    return data - ord("0") < 10  # What is below zero wraps around.
+
+
+def digits_after_digits(bounds: Indices, is_digit: Mask) -> Mask:
+    """Within cells whose `bounds` start at 0. There is one place more than there are bytes."""
+    goes_on = np.empty(len(is_digit) + 1, bool)
+    np.logical_and(is_digit[1:], is_digit[:-1], out=goes_on[1:-1])
+    goes_on[bounds] = False
+    return goes_on
+
+
+def holding(text: Texts, chosen: Mask) -> Mask:
+    """Which cells hold any of the `chosen` bytes. An empty cell goes by the byte after it."""
+    bounds = bytes_of(text)[0]
+    found: Mask = np.logical_or.reduceat(np.concatenate([chosen, [False]]), bounds - bounds[0])
+    return found[:-1]
 
 
 def is_filled(text: Texts) -> Mask:
@@ -65,10 +97,14 @@ def blanked(text: Texts, kept: Mask) -> Texts:
     return pa.Array.from_buffers(TEXT, len(text), [validity, bounds, text.buffers()[2]])
 
 
+def cells_of(bounds: Indices, data: Any, kind: Any = TEXT) -> Any:
+    """The bytes of `data` cut at `bounds`, as a large string or binary `kind`, without a copy."""
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(data)]
+    return pa.Array.from_buffers(kind, len(bounds) - 1, buffers)
+
+
 def one_cell(data: bytes | memoryview, kind: Any) -> Any:
-    """All of `data` as one cell of a large string or binary `kind`, without a copy."""
-    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
-    return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(data)])
+    return cells_of(np.array([0, len(data)], np.int64), data, kind)
 
 
 def as_arrow(numbers: NDArray[Any]) -> Any:

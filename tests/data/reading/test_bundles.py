@@ -6,7 +6,8 @@ import pytest
 from tests.data.reading.views import cells, told
 from workbench.core.errors import InputError
 from workbench.data.reading import bundles
-from workbench.data.reading.grid import text_of, tidy
+from workbench.data.reading.grid import text_of
+from workbench.data.reading.tidying import tidy
 
 HEIGHT, WIDTH = 300, 12
 ODD_CELLS = [

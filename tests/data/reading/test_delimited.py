@@ -92,6 +92,7 @@ def test_broken_lines_are_named(read, text, cause):
 
 @pytest.mark.parametrize("odd", ["", '7" nail,1\n', "short\n", '"Big" Joe,1\n'])
 def test_no_row_is_lost_between_blocks(read, monkeypatch, odd):
+    monkeypatch.setattr(delimited, "_is_long", lambda *_: True)
     monkeypatch.setattr(delimited, "_block_size", lambda *_: 100)
     rows = [f'"first\nsecond {number}",{number + 2}\n' for number in range(200)]
     table = read("".join(["a,b\n", *rows[:90], odd, *rows[90:]]))
@@ -100,20 +101,27 @@ def test_no_row_is_lost_between_blocks(read, monkeypatch, odd):
 
 
 FIELDS = st.text("a1 é", max_size=3)
-QUOTED_FIELDS = FIELDS.map('"{}"'.format)
+QUOTED_FIELDS = st.text("a1 é;\n", max_size=3).map('"{}"'.format)
 
 
 @given(st.lists(st.lists(FIELDS | QUOTED_FIELDS, min_size=2, max_size=3), min_size=1))
-def test_a_short_block_is_cut_as_a_long_one_is(rows):
-    block, cut = memoryview("".join(f"{';'.join(row)}\n" for row in rows).encode()), []
-    for cutter in (records.simple_batch, records.regular_batch):
-        batch = cutter(block, ";", len(rows[0]), has_quotes=b'"' in block.obj)
-        cut.append(batch and [column.to_pylist() for column in batch.columns])
-    assert cut[0] == cut[1]
+def test_numpy_cuts_a_block_as_arrow_does(rows):
+    block = memoryview("".join(f"{';'.join(row)}\n" for row in rows).encode())
+    ours = records.simple_batch(block, ";", has_quotes=b'"' in block.obj)
+    arrows = records.regular_batch(block, ";", len(rows[0]), has_quotes=True)
+    assert (ours and ours.columns) == (arrows and arrows.columns)
 
 
-@pytest.mark.parametrize(
-    "line", ['"a;b"', '";"', '"a"";""b"', '"a""b";c', ' "a";b', '"a" ;b', 'a";b"']
-)
+@given(st.text('a;" \n', max_size=12))
+def test_whatever_numpy_cuts_is_as_the_csv_module_has_it(text):
+    block = memoryview(f"{text}\n".encode())
+    if batch := records.simple_batch(block, ";", has_quotes='"' in text):
+        (theirs,) = records.irregular_batches(iter([block]), ";", 1)
+        assert batch.columns == theirs.columns
+    else:
+        assert '"' in text or len({line.count(";") for line in text.split("\n")}) > 1
+
+
+@pytest.mark.parametrize("line", ['"a"";""b"', '"a""b";c', ' "a";b', '"a" ;b', 'a";b"', '";b'])
 def test_quotes_that_do_more_than_enclose_a_field_are_not_cut_quickly(line):
-    assert records.simple_batch(memoryview(f"{line}\n".encode()), ";", 2, has_quotes=True) is None
+    assert records.simple_batch(memoryview(f"{line}\n".encode()), ";", has_quotes=True) is None

@@ -14,11 +14,12 @@ from workbench.data.habits import Habits
 from workbench.data.labels import nominal
 from workbench.data.reading import kinds
 from workbench.data.reading.dates import parse_dates
-from workbench.data.reading.grid import Cells, tidy
+from workbench.data.reading.grid import Cells
 from workbench.data.reading.numbers import parse_numbers
 from workbench.data.reading.overrides import Overrides
-from workbench.data.reading.screening import may_be_value
+from workbench.data.reading.screening import kinds_like
 from workbench.data.reading.tally import Tally
+from workbench.data.reading.tidying import tidy
 from workbench.data.texts import TEXT
 
 HEIGHT = 12
@@ -43,7 +44,7 @@ def test_columns_read_together_are_as_when_each_cell_is_judged(columns, missing)
     cells, overrides = [Cells(tidy(pa.array(x, TEXT))) for x in columns], Overrides(missing=missing)
     together = kinds.read_columns([(each, None) for each in cells], overrides, Habits())
     for each, quick in zip(cells, together, strict=True):
-        thorough = kinds._read_tallied(each, None, overrides, Habits())
+        ((_, thorough),) = kinds._read_tallied([(each, None)], overrides, Habits())
         pd.testing.assert_series_equal(pd.Series(quick.values), pd.Series(thorough.values))
         assert quick.findings == thorough.findings
 
@@ -61,9 +62,11 @@ def test_the_kernel_tells_labels_apart(labels, start):
     assert [[*distinct, None][code] for code in tally.codes] == labels[start:]
 
 
-@pytest.mark.parametrize(("count", "width"), [(1_023, 1), (1_024, 1), (1_025, 1), (9, 64), (9, 65)])
+@pytest.mark.parametrize(
+    ("count", "width"), [(10_239, 1), (10_240, 1), (10_241, 1), (9, 64), (9, 65)]
+)
 def test_a_long_column_is_tallied_on_either_side_of_the_kernels_limits(count, width):
-    labels = [str(row % count).rjust(width, "x") if row % 10_001 else None for row in range(20_000)]
+    labels = [str(row % count).rjust(width, "x") if row % 10_301 else None for row in range(25_000)]
     tally = Tally.of(pa.array(labels, TEXT))
     assert len(tally.labels) == count
     assert [[*tally.labels, None][code] for code in tally.codes] == labels
@@ -90,12 +93,12 @@ def test_screening_lets_every_number_and_date_through(parts):
     read.append(parse_dates(text, counts, "dmy", fixed=True).values)
     values = list(itertools.compress(labels, ~np.all([np.isnan(each) for each in read], axis=0)))
     assert len(values) > 100
-    assert [label for label in values if not may_be_value(label)] == []
+    assert [label for label in values if not kinds_like(label)] == []
 
 
 @pytest.mark.parametrize("label", ["18-25", "65+", "A1.5", "Week 12", "7590-VHVEG", "3rd", "May"])
 def test_screening_stops_common_labels(label):
-    assert not may_be_value(label)
+    assert not kinds_like(label)
 
 
 def test_categories_are_as_pandas_would_make_them():

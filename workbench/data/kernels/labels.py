@@ -7,7 +7,7 @@ from llvmlite import ir
 from workbench.core.jit import Array, Kernel, unsigned
 from workbench.core.kernels.vectors import Lanes
 
-LONGEST, MOST_LABELS, SLOTS = 64, 1_024, 4_096
+LONGEST, MOST_LABELS, SLOTS = 64, 10_240, 32_768
 _FILLER = 0xFF  # No byte of UTF-8.
 _MIXERS = [pow(0x9E3779B1, power + 1, 2**32) for power in range(LONGEST // 4)]
 _BYTES = ir.VectorType(ir.IntType(8), LONGEST)

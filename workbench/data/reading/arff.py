@@ -28,9 +28,9 @@ from workbench.data.reading.arff_values import declared_column
 from workbench.data.reading.decoding import read_text
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import columns_of
-from workbench.data.reading.kinds import Column
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.parsed import Column
 from workbench.data.texts import TEXT, Texts
 
 _CELLS_PER_BATCH, _BLOCK = 50_000, 1 << 19

@@ -89,8 +89,9 @@ def plain_columns(lines: bytes, width: int) -> list[Texts] | None:
     if width < 2 or not matches(one_cell(lines, TEXT), _PLAIN_LINES)[0]:
         return None
     block = memoryview(lines.replace(b"'", b""))
-    batch = simple_batch(block, ",", width, has_quotes=False)
-    if not (batch := batch or regular_batch(block, ",", width, has_quotes=False)):
+    batch = simple_batch(block, ",", has_quotes=False)
+    batch = batch or regular_batch(block, ",", width, has_quotes=False)
+    if not batch or len(batch.columns) != width:
         return None
     return [pc.if_else(among(x, ["?"]), NO_TEXT, x) if b"?" in lines else x for x in batch.columns]
 

@@ -15,7 +15,8 @@ from workbench.data.labels import as_strings, nominal
 from workbench.data.reading.arff_syntax import Attribute
 from workbench.data.reading.dates import parse_dates
 from workbench.data.reading.findings import excerpt
-from workbench.data.reading.kinds import Column, finite_column
+from workbench.data.reading.kinds import finite_column
+from workbench.data.reading.parsed import Column
 from workbench.data.reading.tally import Tally
 from workbench.data.texts import TEXT, Texts, as_numpy, matches
 

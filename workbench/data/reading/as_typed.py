@@ -19,9 +19,10 @@ from workbench.data.notices import Notice
 from workbench.data.reading import markers
 from workbench.data.reading.frame import Contents
 from workbench.data.reading.grid import Cells, number_text, text_of
-from workbench.data.reading.kinds import Column, read_column, without_markers
+from workbench.data.reading.kinds import read_column, without_markers
 from workbench.data.reading.numbers import may_be_codes, parse_numbers
 from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.parsed import Column
 from workbench.data.reading.read import read_with_contents
 from workbench.data.schema import write_number
 from workbench.data.table import Table

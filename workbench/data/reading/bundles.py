@@ -5,11 +5,9 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from workbench.data.reading.grid import tidy
 from workbench.data.texts import Texts
 
 _CELLS_PER_BUNDLE = 100_000
-_ROWS_TIDIED_ALONE = 3_000
 
 Item = TypeVar("Item")
 
@@ -28,16 +26,3 @@ def parted(whole: Texts, width: int) -> list[Texts]:
     """The columns that were `joined`."""
     height = len(whole) // width
     return [whole.slice(place * height, height) for place in range(width)]
-
-
-def tidy_columns(texts: Sequence[Texts]) -> list[Texts]:
-    """`tidy` each of these columns of one height."""
-    if len(texts[0]) >= _ROWS_TIDIED_ALONE:
-        # Bundled, one column with spaces or accents would have all its neighbours trimmed.
-        return [tidy(text) for text in texts]
-    tidied: list[Texts] = []
-    for bundle in bundles(texts, len(texts[0])):
-        whole = joined(bundle)
-        neat = tidy(whole)
-        tidied += bundle if neat is whole else parted(neat, len(bundle))
-    return tidied

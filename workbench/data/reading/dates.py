@@ -1,25 +1,30 @@
 """Dates as people write them: 2024-03-05  5/3/24  05.03.2024 14:30  March 5, 2024."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Floats, Indices
+from workbench.core.arrays import Indices
+from workbench.core.progress import watched
+from workbench.data.reading.days import FIRST_SHORT_YEAR, NO_TIME, midnights
 from workbench.data.reading.findings import Finding, Topic
-from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
+from workbench.data.reading.marked import cast_beside_markers, is_marker
+from workbench.data.reading.markers import Counts
 from workbench.data.reading.parsed import Parsed, better_of
-from workbench.data.texts import TEXT, Texts, as_numpy, bytes_of, matches, taken, top_byte
-
-NO_DATE = np.datetime64("NaT", "us")
+from workbench.data.reading.shapes import Shapes
+from workbench.data.texts import Texts, as_numpy, top_byte
 
 _TO_MOMENT = pc.CastOptions.safe(pa.timestamp("us"))
 _MAYBE_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
-_FIRST_SHORT_YEAR = 1940
+_SERIAL, _DOTTED_DAY = re.compile(r"1{5}(?:\.1+)?"), re.compile(r"11?\.")
+_MOST_DECIMALS = 9
 _MONTH_NAMES = (
     "jan january januar janv janvier ene enero",
     "feb february februar févr février febrero",
@@ -41,8 +46,9 @@ _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = rf"(?:(?:{'|'.join(_WEEKDAYS)})[a-z]*\.?,? )?"
 _TIME = (
-    r"(?:(?:t|,? +| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
-    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?:(?:t|,? +| at )(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.(?P<fraction>\d+))?)?"
+    r"[ \u202f]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
 )
 # Where the order is open, `either` and `other` are the day and the month.
 _SPELLINGS = (
@@ -69,12 +75,11 @@ _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 def may_be_date(label: str) -> bool:
     """True of every date that is read without being asked for, and of few other labels."""
-    if not _TWO_DIGITS.search(label := label.lower()):
+    words = _WORD.findall(label := label.lower())
+    if not (all(map(_may_be_in_date, words)) and _TWO_DIGITS.search(label)):
         return False
     groups = len(_DIGITS.findall(label))
-    if not (groups == 3 or (groups > 3 and ":" in label) or _ANY_MONTH.search(label)):
-        return False
-    return all(map(_may_be_in_date, _WORD.findall(label)))
+    return groups == 3 or (groups > 3 and ":" in label) or bool(words and _ANY_MONTH.search(label))
 
 
 def _may_be_in_date(word: str) -> bool:
@@ -94,86 +99,116 @@ def parse_dates(
     text: Texts, counts: Indices, order: str | None, *, fixed: bool, requested: bool = False
 ) -> Parsed:
     """Read each different `text`, in the given `order` unless the other one fits more cells."""
-    parts = _parts(pc.utf8_lower(text), _SPELLINGS + _REQUESTED_SPELLINGS * requested)
-    order = order or ("dmy" if _has_dotted_days(text) else "mdy")
-    parsed = Parsed(_moments(parts, order))
-    if not fixed and not np.isnan(parts["either"]).all():
-        other_order = "dmy" if order == "mdy" else "mdy"
-        other = _moments(parts, other_order)
-        other_wins, tied = better_of(parsed.values, other, counts)
-        if other_wins:
-            parsed.values, order = other, other_order
-        if not tied:
-            parsed.proven = order
-        elif not np.array_equal(parsed.values, other, equal_nan=True):
-            parsed.in_doubt = True
-            parsed.findings.append(Finding(Topic.GUESSED_ORDER, [_ORDER_WORDS[order]]))
-    if requested:
-        serial = matches(text, r"^\d{5}(?:\.\d+)?$")
-        seconds = as_numpy(text.filter(serial).cast(pa.float64())) * 86_400
-        parsed.values[serial] = _SERIAL_ZERO + seconds.round().astype("timedelta64[s]")
-    if (parts["year"] < 100).any():
-        span = [str(_FIRST_SHORT_YEAR), str(_FIRST_SHORT_YEAR + 99)]
+    shapes = Shapes(pc.call_function("utf8_lower", [text]) if top_byte(text) >= ord("A") else text)
+    spellings = _SPELLINGS + _REQUESTED_SPELLINGS * requested
+    layouts = [_layout(shape, spellings) for shape in watched(shapes.all)] or [_Layout()]
+    parts = _Layout._make(zip(*layouts, strict=True))
+    year = 100 * shapes.two_digits(parts.century) + shapes.two_digits(parts.year)
+    day, month = shapes.two_digits(parts.day), shapes.two_digits(parts.month)
+    for number, unwritten in (day, parts.unwritten_day), (month, parts.unwritten_month):
+        if any(unwritten):
+            number += shapes.spread(unwritten, np.intp)
+    clock = _clock(shapes, parts) if any(parts.hour) else None
+
+    def moments(order: str) -> NDArray[np.datetime64]:
+        swap = (month - day) * shapes.spread(parts.is_open, bool) if order == "mdy" else None
+        days = (
+            midnights(year, month, day)
+            if swap is None
+            else midnights(year, month - swap, day + swap)
+        )
+        return days if clock is None else days + clock
+
+    order = order or ("dmy" if any(map(_DOTTED_DAY.match, shapes.all)) else "mdy")
+    parsed = Parsed(moments(order))
+    if not fixed and any(parts.is_open):
+        _weigh_orders(parsed, order, moments, counts)
+    if requested and (is_serial := shapes.where(_SERIAL.fullmatch)).any():
+        seconds = as_numpy(text.filter(is_serial).cast(pa.float64())) * 86_400
+        parsed.values[is_serial] = _SERIAL_ZERO + seconds.round().astype("timedelta64[s]")
+    if np.count_nonzero((year < 100) & shapes.spread(parts.year, bool)):
+        span = [str(FIRST_SHORT_YEAR), str(FIRST_SHORT_YEAR + 99)]
         parsed.findings.append(Finding(Topic.SHORT_YEARS, span))
-    if parts["zone"].any():
+    if any(parts.has_zone):
         parsed.findings.append(Finding(Topic.ZONES))
     return parsed
 
 
-def _has_dotted_days(text: Texts) -> bool:
-    return ord(".") in bytes_of(text)[1] and bool(matches(text, r"^\d\d?\.").any())
+def _weigh_orders(
+    parsed: Parsed, order: str, moments: Callable[[str], NDArray[np.datetime64]], counts: Indices
+) -> None:
+    other_order = "dmy" if order == "mdy" else "mdy"
+    other = moments(other_order)
+    other_wins, tied = better_of(parsed.values, other, counts)
+    if other_wins:
+        parsed.values, order = other, other_order
+    if not tied:
+        parsed.proven = order
+    elif not np.array_equal(parsed.values, other, equal_nan=True):
+        parsed.in_doubt = True
+        parsed.findings.append(Finding(Topic.GUESSED_ORDER, [_ORDER_WORDS[order]]))
 
 
-def _parts(text: Texts, spellings: tuple[str, ...]) -> dict[str, Floats]:
-    """Each cell's year, month and so on, from the first spelling that fits it."""
-    defaults = dict.fromkeys(("year", "either", "other"), np.nan) | {"month": 1.0, "day": 1.0}
-    defaults |= dict.fromkeys(("hour", "minute", "second", "half", "zone"), 0.0)
-    parts = {part: np.full(len(text), default) for part, default in defaults.items()}
-    unread = np.arange(len(text))
-    # A shorter pattern compiles and runs sooner.
-    weekday = _WEEKDAY * (has_words := top_byte(text) >= ord("a"))
-    time = _TIME * (ord(":") in bytes_of(text)[1])
-    if has_words:
-        unread = unread[matches(text, r"\d\d")]
-    for spelling in spellings:
-        if not len(unread):
-            break
-        found = pc.extract_regex(taken(text, unread), f"^{weekday}{spelling}{time}$")
-        fits = as_numpy(found.is_valid())
-        if fits.any():
-            for group, cells in zip(found.type, found.filter(fits).flatten(), strict=True):
-                part = "month" if group.name == "name" else group.name
-                parts[part][unread[fits]] = _part_values(group.name, cells)
-            unread = unread[~fits]
-    return parts
+class _Layout(NamedTuple):
+    """The bytes at which the numbers of a date end, or 0; for several dates, a tuple of each."""
+
+    century: Any = 0
+    year: Any = 0
+    month: Any = 0
+    day: Any = 0
+    hour: Any = 0
+    minute: Any = 0
+    second: Any = 0
+    decimals: Any = 0
+    """How many the seconds have."""
+    unwritten_month: Any = 0
+    unwritten_day: Any = 0
+    half: Any = 0
+    has_zone: Any = False
+    is_open: Any = False
+    """Whether day and month may be the other way round."""
 
 
-def _part_values(group: str, cells: Texts) -> NDArray[Any]:
-    if group == "name":
-        positions = as_numpy(pc.index_in(cells, pa.array(list(_MONTHS), TEXT)))
-        months: NDArray[Any] = np.array(list(_MONTHS.values()))[positions]
-        return months
-    if group == "half":
-        return as_numpy(pc.index_in(cells, pa.array(["", "am", "pm"], TEXT)))
-    if group == "zone":
-        return as_numpy(pc.binary_length(cells))
-    is_optional = group in ("hour", "minute", "second")
-    return as_numpy((pc.utf8_lpad(cells, 1, "0") if is_optional else cells).cast(pa.float64()))
+def _layout(shape: str, spellings: tuple[str, ...]) -> _Layout:
+    """By the first spelling that fits."""
+    tries = (_pattern(spelling).fullmatch(shape) for spelling in spellings)
+    if "11" not in shape or not (found := next(filter(None, tries), None)):
+        return _Layout()
+    cells = found.groupdict("")
+    ends = {part: len(shape[: found.end(part)].encode()) for part, cell in cells.items() if cell}
+    return _Layout(
+        century=ends["year"] - 2 if len(cells["year"]) > 2 else 0,
+        year=ends["year"],
+        month=(month := ends.get("month") or ends.get("other", 0)),
+        day=(day := ends.get("day") or ends.get("either", 0)),
+        hour=ends.get("hour", 0),
+        minute=ends.get("minute", 0),
+        second=ends.get("second", 0),
+        decimals=len(cells["fraction"]),
+        unwritten_month=0 if month else _MONTHS.get(cells.get("name", ""), 1),
+        unwritten_day=0 if day else 1,
+        half=("", "am", "pm").index(cells["half"]),
+        has_zone="zone" in ends,
+        is_open="either" in ends,
+    )
 
 
-def _moments(parts: dict[str, Floats], order: str) -> NDArray[np.datetime64]:
-    is_open = ~np.isnan(parts["either"])
-    day_part, month_part = ("either", "other") if order == "dmy" else ("other", "either")
-    day = np.where(is_open, parts[day_part], parts["day"])
-    month = np.where(is_open, parts[month_part], parts["month"])
-    valid = ~np.isnan(parts["year"]) & (month >= 1) & (month <= 12)
-    year = np.nan_to_num(parts["year"])
-    year = np.where(year < 100, _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100, year)
-    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
-    days = months + (day - 1).astype(np.int64).astype("timedelta64[D]")
-    hour = np.where(parts["half"], parts["hour"] % 12 + 12 * (parts["half"] - 1), parts["hour"])
-    valid &= days.astype("datetime64[M]") == months
-    valid &= (hour <= 24) & (parts["minute"] < 60) & (parts["second"] < 61)
-    seconds = (hour * 60 + parts["minute"]) * 60 + parts["second"]
-    clock = np.round(seconds * 1e6).astype(np.int64).astype("timedelta64[us]")
-    return np.where(valid, days + clock, NO_DATE)
+@cache
+def _pattern(spelling: str) -> re.Pattern[str]:
+    return re.compile(_WEEKDAY + spelling + _TIME, re.ASCII)
+
+
+def _clock(shapes: Shapes, parts: _Layout) -> NDArray[np.timedelta64]:
+    hour, minute, second = map(shapes.two_digits, (parts.hour, parts.minute, parts.second))
+    if any(parts.half):
+        half = shapes.spread(parts.half, np.intp)
+        hour = np.where(half, hour % 12 + 12 * (half - 1), hour)
+    clock = ((hour * 60 + minute) * 60 + second) * 1_000_000
+    if most := min(max(parts.decimals), _MOST_DECIMALS):
+        fraction = np.zeros(len(clock))
+        for place in range(1, most + 1):
+            spans = zip(parts.second, parts.decimals, strict=True)
+            ends = [(end + 1 + place) * (place <= count) for end, count in spans]
+            fraction += shapes.two_digits(ends) % 10 * 10.0 ** (6 - place)
+        clock += fraction.round().astype(np.int64)
+    return np.where((hour <= 24) & (minute < 60) & (second < 61), clock.view("m8[us]"), NO_TIME)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     if _OTHER_NOTATION.match(sample):
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
     delimiter = delimiter or find_delimiter(sample)
-    grid = _grid(_batches(text, delimiter, usual_width(sample, delimiter), progress), progress)
+    grid = _grid(_batches(text, delimiter, sample, progress), progress)
     if b"'" in text and any(mark in text for mark in GUARD_MARKS):
         grid = Grid([Cells(unguarded(cells.text)) for cells in grid.columns], grid.field_counts)
     contents = find_table(grid, overrides.header_row)
@@ -67,10 +68,12 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
     return contents
 
 
-def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> list[Batch]:
-    spans = list(_spans(text, _block_size(text, delimiter, width)))
-    view = memoryview(text)
-    _check_size(text, spans, width)
+def _batches(text: bytes, delimiter: str, sample: str, progress: Progress) -> list[Batch]:
+    spans, view, width = [(0, len(text))], memoryview(text), 0
+    if _is_long(text, delimiter):
+        width = usual_width(sample, delimiter)
+        spans = list(_spans(text, _block_size(text, delimiter, width)))
+        _check_size(text, spans, width)
 
     def report(start: int) -> None:
         progress.report(0.1 + (READ_SHARE - 0.1) * start / len(text), "Reading the rows")
@@ -91,11 +94,12 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     def parse(span: Span) -> list[Batch] | None:
         (block,) = blocks([span])
         has_quotes = text.find(b'"', *span) >= 0
-        if batch := simple_batch(block, delimiter, width, has_quotes=has_quotes):
+        if batch := simple_batch(block, delimiter, has_quotes=has_quotes):
             return [batch]
         if has_quotes and not is_well_quoted(block, delimiter):
             return None
-        batch = regular_batch(block, delimiter, width, has_quotes=has_quotes)
+        fields = width or usual_width(sample, delimiter)
+        batch = regular_batch(block, delimiter, fields, has_quotes=has_quotes)
         return [batch] if batch else list(irregular([span], 1))
 
     batches: list[Batch] = []
@@ -107,20 +111,25 @@ def _batches(text: bytes, delimiter: str, width: int, progress: Progress) -> lis
     return batches
 
 
+def _is_long(text: bytes, delimiter: str) -> bool:
+    if len(text) < _CELLS_PER_BLOCK:
+        return False
+    return len(text) >= _BLOCK // 2 or _likely_cells(text, delimiter) >= _CELLS_PER_BLOCK
+
+
+def _likely_cells(text: bytes, delimiter: str) -> float:
+    sample = text[-_JUDGED_BYTES:]
+    return len(text) * (sample.count(delimiter.encode()) + sample.count(b"\n")) / len(sample)
+
+
 def _block_size(text: bytes, delimiter: str, width: int) -> int:
     """Equal blocks, as many for each thread, and of few enough cells for the processor's cache."""
-    if len(text) < _CELLS_PER_BLOCK:
-        return len(text)
-    sample = text[-_JUDGED_BYTES:]
-    cells = len(text) * (sample.count(delimiter.encode()) + sample.count(b"\n")) / len(sample)
-    blocks = cells / max(_CELLS_PER_BLOCK, width * _FEWEST_ROWS_PER_BLOCK)
-    if cells < _CELLS_PER_BLOCK and len(text) < _BLOCK // 2:
-        return len(text)
+    blocks = _likely_cells(text, delimiter) / max(_CELLS_PER_BLOCK, width * _FEWEST_ROWS_PER_BLOCK)
     threads = free_threads()
     return len(text) // (threads * math.ceil(max(blocks, len(text) / _BLOCK / 4) / threads)) + 1
 
 
-def _spans(text: bytes, size: int = _BLOCK) -> Iterator[Span]:
+def _spans(text: bytes, size: int) -> Iterator[Span]:
     """Runs of whole lines, ending outside quotes where that can be told."""
     start = 0
     while start < len(text):
@@ -154,6 +163,11 @@ def _grid(batches: list[Batch], progress: Progress) -> Grid:
     width = max(len(batch.columns) for batch in batches)
     check_table_size(min(height, MAX_ROWS), width)
 
+    field_counts = _field_counts(batches, width)
+    if len(batches) == 1:
+        return Grid(list(map(Cells, batches[0].columns)), field_counts, batches[0].whole)
+    batches[:] = [replace(batch, whole=None) for batch in batches]
+
     def join(index: int) -> Cells:
         progress.check()
         pieces = []
@@ -165,12 +179,12 @@ def _grid(batches: list[Batch], progress: Progress) -> Grid:
                 pieces.append(pa.nulls(batch.height, TEXT))
         return Cells(joined(pieces))
 
-    large = len(batches) > 1 and height >= _ROWS_WORTH_JOINING_IN_THREADS
-    return Grid(map_in_threads(join, range(width), worthwhile=large), _field_counts(batches))
+    large = height >= _ROWS_WORTH_JOINING_IN_THREADS
+    return Grid(map_in_threads(join, range(width), worthwhile=large), field_counts)
 
 
-def _field_counts(batches: list[Batch]) -> Indices | None:
-    if all(batch.field_counts is None for batch in batches):
+def _field_counts(batches: list[Batch], width: int) -> Indices | None:
+    if all(batch.field_counts is None and len(batch.columns) == width for batch in batches):
         return None
     counts = [
         np.full(b.height, len(b.columns)) if b.field_counts is None else b.field_counts
@@ -181,7 +195,8 @@ def _field_counts(batches: list[Batch]) -> Indices | None:
 
 def _swallowed_rows(grid: Grid, text: bytes, delimiter: str) -> Iterator[Notice]:
     """Two stray quotes make valid CSV in which one cell holds the rows between them."""
-    if len(grid.columns) < 2 or _count_lines(text, list(_spans(text))) == len(grid.fill):
+    blocks = [(start, start + _BLOCK) for start in range(0, len(text), _BLOCK)]
+    if len(grid.columns) < 2 or _count_lines(text, blocks) == len(grid.fill):
         return
     mark = rf"\x{ord(delimiter):02x}"
     like_rows = rf"^(?:[^{mark}]*{mark}){{{min(len(grid.columns) - 1, 100)}}}"

@@ -1,9 +1,8 @@
 """Named columns of any format become one typed frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,9 @@ from workbench.data.notices import Notice
 from workbench.data.reading.bundles import bundles
 from workbench.data.reading.findings import gather
 from workbench.data.reading.grid import Cells, text_of
-from workbench.data.reading.kinds import Column, read_column, read_columns, without_markers
+from workbench.data.reading.kinds import read_column, read_columns, without_markers
 from workbench.data.reading.overrides import DATE_ORDERS, DECIMAL_MARKS, Overrides
+from workbench.data.reading.parsed import Column
 from workbench.data.texts import bytes_of
 
 READ_SHARE = 0.6
@@ -56,24 +56,24 @@ def build_frame(
     contents: Contents, overrides: Overrides, progress: Progress
 ) -> tuple[pd.DataFrame, list[Notice], Habits]:
     overrides.check_columns(contents.columns)
-    done = count(1)
+    done: list[str] = []
 
     def read(names: Sequence[str], habits: Habits) -> dict[str, Column]:
         progress.check()
-        typed = {}
-        for name, column in _typed({n: contents.columns[n] for n in names}, overrides, habits):
-            share = min(next(done) / len(contents.columns), 1)
-            progress.report(READ_SHARE + (1 - READ_SHARE) * share, "Reading the columns")
-            typed[name] = column
+        typed = _typed({name: contents.columns[name] for name in names}, overrides, habits)
+        done.extend(names)
+        share = min(len(done) / len(contents.columns), 1)
+        progress.report(READ_SHARE + (1 - READ_SHARE) * share, "Reading the columns")
         return typed
 
     def read_all(names: Sequence[str], habits: Habits) -> dict[str, Column]:
         height = contents.n_rows
         work = partial(read, habits=habits)
-        large = height >= _ROWS_WORTH_THREADS and contents.n_bytes >= _BYTES_WORTH_THREADS
-        parts = map_in_threads(work, bundles(names, height), worthwhile=large)
-        typed = {name: column for part in parts for name, column in part.items()}
-        return {name: typed[name] for name in names}
+        runs = bundles(names, height)
+        is_long = len(runs) > 1 and height >= _ROWS_WORTH_THREADS
+        large = is_long and contents.n_bytes >= _BYTES_WORTH_THREADS
+        parts = map_in_threads(work, runs, worthwhile=large)
+        return {name: column for part in parts for name, column in part.items()}
 
     columns = read_all(list(contents.columns), Habits())
     habits = _settle(_shown_habits(columns.values()), contents.habits)
@@ -88,28 +88,30 @@ def _frame_of(columns: dict[str, Column], height: int) -> pd.DataFrame:
     """A block for each column. The usual constructor would infer their types all over again."""
     arrays = (column.values for column in columns.values())
     blocks = [
-        (values[np.newaxis] if isinstance(values, np.ndarray) else values, np.array([place]))
-        for place, values in enumerate(arrays)
+        (values[np.newaxis] if isinstance(values, np.ndarray) else values, place)
+        for place, values in zip(np.arange(len(columns))[:, None], arrays, strict=True)
     ]
     names = text_index(list(columns))
-    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, pd.RangeIndex(height), names)
+    rows = pd.RangeIndex.from_range(range(height))
+    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, rows, names)
     return frame
 
 
 def _typed(
     sources: dict[str, Cells | Column], overrides: Overrides, habits: Habits
-) -> Iterator[tuple[str, Column]]:
-    untyped = {}
+) -> dict[str, Column]:
+    typed, untyped = {}, {}
     for name, source in sources.items():
         kind = overrides.kinds.get(name)
         if isinstance(source, Cells):
             cells = without_markers(source, overrides.missing) if overrides.missing else source
             untyped[name] = cells, kind
-        elif overrides.missing or kind:
-            yield name, _redeclared(source, kind, overrides)
         else:
-            yield name, source
-    yield from zip(untyped, read_columns(list(untyped.values()), overrides, habits), strict=True)
+            typed[name] = (
+                _redeclared(source, kind, overrides) if overrides.missing or kind else source
+            )
+    typed.update(zip(untyped, read_columns(list(untyped.values()), overrides, habits), strict=True))
+    return {name: typed[name] for name in sources}
 
 
 def _redeclared(source: Column, kind: str | None, overrides: Overrides) -> Column:

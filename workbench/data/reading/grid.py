@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
@@ -18,9 +18,6 @@ from workbench.data.texts import (
     TEXT,
     Texts,
     as_arrow,
-    blanked,
-    bytes_of,
-    edge_bytes,
     is_filled,
     taken,
 )
@@ -30,10 +27,6 @@ Row: TypeAlias = tuple[str | None, ...]
 
 _PROBED_CELLS = 8
 _TO_TEXT = pc.CastOptions.safe(TEXT)
-# Every kind of space, and the invisible marks that pasting leaves behind.
-_PADDING = pc.TrimOptions(
-    " \t\r\n\v\f\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
-)
 
 
 @dataclass(frozen=True)
@@ -56,16 +49,19 @@ class Grid:
     columns: list[Cells]
     field_counts: Indices | None = None
     """For delimited text that is not regular, how many fields each row had."""
+    whole: Texts | None = None
+    """The columns end to end, if they lie so: a look at all then costs one call."""
     _seen: dict[int, Row] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def fill(self) -> NDArray[np.int32]:
         """How many cells of each row hold something."""
-        fill = np.zeros(len(self.columns[0].text) if self.columns else 0, np.int32)
-        gappy = [cells.text for cells in self.columns if cells.text.null_count]
-        fill += len(self.columns) - len(gappy)
-        for text in gappy:
-            fill += is_filled(text)
+        fill = np.empty(len(self.columns[0].text) if self.columns else 0, np.int32)
+        texts = [cells.text for cells in self.columns] if self.whole is None else [self.whole]
+        fill[:] = len(self.columns)
+        for text in texts:
+            if text.null_count:
+                fill -= np.add.reduce(~is_filled(text).reshape(-1, len(fill)), dtype=np.int32)
         return fill
 
     def take(self, rows: Indices) -> list[Cells]:
@@ -73,12 +69,20 @@ class Grid:
         return _taken(self.columns, rows)
 
     def rows(self, indices: Indices) -> list[Row]:
-        """The rows at `indices`, which ascend. They are kept, as each look visits every column."""
+        """They are kept, as each look visits every column."""
         wanted = indices.tolist()
         if new := list(filterfalse(self._seen.__contains__, wanted)):
-            columns = [text.to_pylist() for text in _texts(self.columns, new)]
-            self._seen.update(zip(new, zip(*columns, strict=True), strict=True))
+            self._seen.update(zip(new, self._fetched(np.array(new)), strict=True))
         return list(map(self._seen.__getitem__, wanted))
+
+    def _fetched(self, indices: Indices) -> Iterator[Row]:
+        if self.whole is None:
+            places = as_arrow(indices)
+            columns = (pc.call_function("take", [each.text, places]) for each in self.columns)
+            return zip(*(text.to_pylist() for text in columns), strict=True)
+        tops = np.arange(0, len(self.whole), len(self.fill))
+        cells = iter(taken(self.whole, (indices[:, None] + tops).ravel()).to_pylist())
+        return zip(*[cells] * len(tops), strict=True)
 
 
 def _taken(columns: list[Cells], rows: Indices) -> list[Cells]:
@@ -88,32 +92,11 @@ def _taken(columns: list[Cells], rows: Indices) -> list[Cells]:
     ]
 
 
-def _texts(columns: list[Cells], rows: Indices | list[int]) -> list[Texts]:
+def _texts(columns: list[Cells], rows: Indices) -> list[Texts]:
     if len(rows) and (start := int(rows[0])) + len(rows) - 1 == rows[-1]:
         return [cells.text.slice(start, len(rows)) for cells in columns]
     places = pa.array(rows)
     return [cells.text.take(places) for cells in columns]
-
-
-def tidy(text: Texts) -> Texts:
-    """Trim each cell, and make the empty ones null. Text that is tidy is returned itself."""
-    bounds, data = bytes_of(text)
-    if _may_be_padded(text, data):
-        text = pc.utf8_trim(text, options=_PADDING)
-        bounds, _ = bytes_of(text)
-    has_text = bounds[1:] != bounds[:-1]
-    if text.null_count:
-        has_text &= is_filled(text)  # A cell that was made null may have kept its bytes.
-    is_tidy = np.count_nonzero(has_text) + text.null_count == len(text)
-    return text if is_tidy else blanked(text, has_text)
-
-
-def _may_be_padded(text: Texts, data: NDArray[np.uint8]) -> bool:
-    def is_odd(some: NDArray[np.uint8]) -> bool:
-        # Signed, so that everything beyond ASCII is negative.
-        return bool(len(some)) and some.view(np.int8).min() <= ord(" ")
-
-    return is_odd(data) and any(map(is_odd, edge_bytes(text)))
 
 
 def first_cells(text: Texts, count: int = _PROBED_CELLS) -> list[str]:

@@ -26,7 +26,7 @@ def find_units(survey: Survey, header: int) -> Indices:
     below: Indices = survey.indices[:-2][position : position + 1]
     if below.tolist() != [header + 1] or survey.usual_fill < 2:
         return below[:0]
-    row = survey.rows[position]
+    row = survey.row(position)
     looks = survey.looks(row)
     cells = filled(row)
     worded = Look.VALUE not in looks and (Look.WORDS in looks or set(cells) == {"-"})
@@ -38,12 +38,13 @@ def find_units(survey: Survey, header: int) -> Indices:
 def _above_values(survey: Survey) -> tuple[int, bool]:
     """A header has words where the data has numbers or dates; of several, take the fullest."""
     best, best_fill = None, 0
-    for position, row in enumerate(survey.rows):
+    for position in range(len(survey.indices)):
+        row = survey.row(position)
         fill = len(filled(row))
         if _names_values(survey, position, is_first=best is None):
             after_gap = _follows_gap(survey, position)
             labelled = best is not None and (
-                _is_remark(survey.rows[best]) or _groups(survey, best, position)
+                _is_remark(survey.row(best)) or _groups(survey, best, position)
             )
             if fill > best_fill or (fill == best_fill and (after_gap or labelled)):
                 best, best_fill = position, fill
@@ -51,12 +52,12 @@ def _above_values(survey: Survey) -> tuple[int, bool]:
             break
     if best is not None:
         return best, True
-    return next(p for p in range(len(survey.rows)) if not _is_only_title(survey, p)), False
+    return next(p for p in range(len(survey.indices)) if not _is_only_title(survey, p)), False
 
 
 def _groups(survey: Survey, upper: int, lower: int) -> bool:
     """Whether a row repeats names, as Q1 Q1 Q2 Q2 does, over one that tells them apart."""
-    above, below = survey.rows[upper], survey.rows[lower]
+    above, below = survey.row(upper), survey.row(lower)
     repeats = any(a is not None and a == b for a, b in pairwise(above))
     return repeats and len(set(zip(above, below, strict=True))) == len(below)
 
@@ -76,7 +77,7 @@ def with_groups(headings: Row, above: Row) -> Row | None:
 
 
 def _names_values(survey: Survey, position: int, *, is_first: bool) -> bool:
-    row = survey.rows[position]
+    row = survey.row(position)
     cells = filled(row)
     lone_first = len(cells) == 1 < survey.usual_fill and survey.starts_at_left(row)
     if lone_first or (2 * len(cells) < survey.usual_fill and not _is_above_data(survey, position)):
@@ -104,12 +105,13 @@ def _is_series(survey: Survey, position: int, *, beside_words: bool) -> bool:
         found = _PERIOD.fullmatch(cell or "")
         return found and (found.lastgroup or "date")
 
-    row, below = survey.rows[position], survey.rows[position + 1 :]
+    row = survey.row(position)
     columns = [c for c in survey.value_columns if look_of(row[c]) is Look.VALUE]
     cells = [row[column] or "" for column in columns]
-    if not below or len(set(cells)) < len(cells):
+    if position + 1 == len(survey.indices) or len(set(cells)) < len(cells):
         return False
     if all(map(period, cells)):
+        below = survey.rows[position + 1 :]
         alike = sum(period(other[c]) == period(row[c]) for other in below for c in columns)
         return not alike if len(columns) == 1 else 2 * alike < len(below) * len(columns)
     if not all(cell.isdecimal() for cell in cells):
@@ -122,9 +124,9 @@ def _is_series(survey: Survey, position: int, *, beside_words: bool) -> bool:
 
 def _above_words(survey: Survey) -> tuple[int, bool]:
     """Among words alone, the first full row is the header unless its cells recur below it."""
-    positions = range(len(survey.rows))
+    positions = range(len(survey.indices))
     position = next((p for p in positions if not _is_title(survey, p)), 0)
-    row = survey.rows[position]
+    row = survey.row(position)
     below = zip(*filter(row.__ne__, survey.rows[position + 1 :]), strict=True)
     recurring = sum(cell is not None and cell in own for cell, own in zip(row, below, strict=False))
     return position, 2 * recurring <= len(filled(row))
@@ -132,7 +134,7 @@ def _above_words(survey: Survey) -> tuple[int, bool]:
 
 def _is_title(survey: Survey, position: int) -> bool:
     """Whether the row is too thin to be part of the table, or stands apart above fuller ones."""
-    row = survey.rows[position]
+    row = survey.row(position)
     if survey.is_sparse(row) or _is_remark(row):
         return True
     too_wide = min(survey.usual_fill, _WIDEST_TITLE + 1)
@@ -143,13 +145,13 @@ def _is_title(survey: Survey, position: int) -> bool:
         return False
     last = position + int(gaps[0])
     widest = max(len(filled(other)) for other in survey.rows[position : last + 1])
-    return widest < min(too_wide, len(filled(survey.rows[last + 1])))
+    return widest < min(too_wide, len(filled(survey.row(last + 1))))
 
 
 def _is_only_title(survey: Survey, position: int) -> bool:
     """Without a header to mark the start, a thin row with a value in it counts as data."""
-    row = survey.rows[position]
-    if position + 1 == len(survey.rows) or not _is_title(survey, position):
+    row = survey.row(position)
+    if position + 1 == len(survey.indices) or not _is_title(survey, position):
         return False
     return _is_remark(row) or Look.VALUE not in survey.looks(row)
 

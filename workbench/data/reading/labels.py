@@ -1,126 +1,152 @@
 """Columns of words: categories or free text."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
-from workbench.core.wording import quoted
-from workbench.data.columns import Kind, is_free_text, natural_order
+from workbench.data.columns import Kind, is_free_text
+from workbench.data.label_order import order_within
 from workbench.data.labels import as_strings, categorical, level_index
 from workbench.data.reading import markers
+from workbench.data.reading.census import Census
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.reading.marked import Counts
-from workbench.data.reading.tally import Tally
-from workbench.data.texts import NO_TEXT, Texts, among, as_arrow_text, as_numpy, taken
+from workbench.data.reading.spellings import commonest_spellings, composed, may_be_respelt
+from workbench.data.texts import (
+    NO_TEXT,
+    Texts,
+    as_list,
+    as_numpy,
+    bytes_of,
+    edge_bytes,
+    taken,
+)
 
 MOST_LEVELS = 10_000
 
+_MAY_START_MARKER = np.isin(range(256), [word.encode()[0] for word in markers.MAYBE_AMONG_LABELS])
+
+Findings = dict[int, list[Finding]]
+
 
 def read_words(
-    text: Texts, tally: Tally, kind: str | None, *, find_markers: bool
-) -> tuple[Any, list[Finding]]:
-    """The column as categories or as text, whichever `kind` says or else suits it."""
-    missing, findings = (
-        _markers(tally) if find_markers else (np.zeros(len(tally.distinct), bool), [])
-    )
-    if kind is None and _is_prose(tally, missing):
-        kind = Kind.TEXT
-    elif kind is None and len(tally.distinct) > MOST_LEVELS:
-        kind = Kind.TEXT
-        findings.append(Finding(Topic.MANY_LABELS))
-    if kind == Kind.TEXT:
-        if missing.any():
-            text = pc.if_else(tally.spread(missing, False), NO_TEXT, text)
-        return as_strings(text), findings
-    values, merged = _categories(tally, missing)
-    return values, findings + ([Finding(Topic.SPELLINGS, merged)] if merged else [])
+    census: Census, kinds: Mapping[int, str | None], *, find_markers: bool
+) -> Iterator[tuple[int, Any, list[Finding]]]:
+    """The columns in `kinds` as categories or as text, whichever that says or else suits each."""
+    findings: Findings = {column: [] for column in kinds}
+    kept = np.zeros(len(census.distinct), bool)
+    for column in kinds:
+        kept[census.span(column)] = True
+    if find_markers:
+        _take_out_markers(census, kept, findings)
+    bounds = bytes_of(census.distinct)[0]
+    longest = (bounds[1:] - bounds[:-1]).max(initial=0)
+    nominal = []
+    for column, kind in kinds.items():
+        size = census.edges[column + 1] - census.edges[column]
+        if kind is None and is_free_text(0, size, longest) and _is_prose(census, column, kept):
+            kind = Kind.TEXT
+        elif kind is None and size > MOST_LEVELS:
+            kind = Kind.TEXT
+            findings[column].append(Finding(Topic.MANY_LABELS))
+        if kind == Kind.TEXT:
+            yield column, _text(census, column, kept), findings[column]
+            kept[census.span(column)] = False
+        else:
+            nominal.append(column)
+    if nominal:
+        codes, levels, edges = _levels(census, kept.nonzero()[0], findings)
+        for column in nominal:
+            own = levels[edges[column] : edges[column + 1]]
+            yield column, categorical(codes[column], own), findings[column]
 
 
-def _markers(tally: Tally) -> tuple[Mask, list[Finding]]:
-    labels = tally.distinct
-    if len(labels) <= MOST_LEVELS:
-        words = tally.labels
-    else:
-        short = pc.less_equal(pc.binary_length(labels), pa.scalar(markers.LONGEST))
-        suspects = labels.filter(short)
-        suspects = suspects.filter(among(pc.utf8_lower(suspects), list(markers.AMONG_VALUES)))
-        words = pa.concat_arrays([labels.slice(0, MOST_LEVELS), suspects]).to_pylist()
-    found = markers.among_labels(words)
-    kept = [Finding(Topic.KEPT_NA)] if "NA" in words and "NA" not in found else []
-    if not found:
-        return np.zeros(len(tally.distinct), bool), kept
-    missing = among(tally.distinct, list(found))
-    return missing, kept + report_missing(tally, missing)
+def _take_out_markers(census: Census, kept: Mask, findings: Findings) -> None:
+    places = _MAY_START_MARKER.take(edge_bytes(census.distinct)[0]).nonzero()[0]
+    words = census.some(places)
+    if markers.MAYBE_AMONG_LABELS.isdisjoint(words):
+        return
+    by_column: dict[int, dict[str, int]] = {}
+    for column, word, place in zip(
+        census.owners[places].tolist(), words, places.tolist(), strict=True
+    ):
+        if word in markers.MAYBE_AMONG_LABELS and column in findings:
+            by_column.setdefault(column, {})[word] = place
+    for column, own in by_column.items():
+        missing = markers.among_labels([*census.labels_in(column, MOST_LEVELS), *own])
+        if "NA" in own and "NA" not in missing:
+            findings[column].append(Finding(Topic.KEPT_NA))
+        marked = {}
+        for word in census.as_they_appear(column, {word: own[word] for word in missing}):
+            kept[own[word]], marked[word] = False, int(census.counts[own[word]])
+        findings[column] += markers.report(marked)
 
 
-def report_missing(tally: Tally, missing: Mask) -> list[Finding]:
-    places = missing.nonzero()[0]
-    words = taken(tally.distinct, places).to_pylist()
-    return report_markers(dict(zip(words, tally.counts[places].tolist(), strict=True)))
-
-
-def report_markers(marked: Counts) -> list[Finding]:
-    if not marked:
-        return []
-    errors = [word for word in marked if word in markers.ERRORS]
-    others = [word for word in marked if word not in errors]
-    return [
-        Finding(topic, list(map(quoted, words)), sum(map(marked.__getitem__, words)))
-        for topic, words in ((Topic.ERRORS, errors), (Topic.MARKERS, others))
-        if words
-    ]
-
-
-def _is_prose(tally: Tally, missing: Mask) -> bool:
-    if not is_free_text(0, len(tally.distinct), np.inf):  # Too few labels, however long.
-        return False
-    counts = tally.counts[~missing]
-    lengths = as_numpy(pc.utf8_length(tally.distinct))[~missing]
+def _is_prose(census: Census, column: int, kept: Mask) -> bool:
+    span = census.span(column)
+    counts = census.counts[span][kept[span]]
     filled = int(counts.sum())
-    return filled > 0 and is_free_text(filled, len(counts), (lengths * counts).sum() / filled)
+    if not is_free_text(filled, len(counts), np.inf):
+        return False
+    lengths = as_numpy(pc.call_function("utf8_length", [census.distinct[span]]))[kept[span]]
+    return is_free_text(filled, len(counts), lengths @ counts / filled)
 
 
-def spelling_keys(labels: list[str]) -> list[str]:
-    """Equal for spellings that differ in case, spacing or width alone."""
-    return [" ".join(normalize("NFKC", label).lower().split()) for label in watched(labels)]
+def _text(census: Census, column: int, kept: Mask) -> Any:
+    text = census.texts[column]
+    if not kept[census.span(column)].all():
+        text = pc.if_else(np.append(kept, False).take(census.codes_in(column)), text, NO_TEXT)
+    return as_strings(text)
 
 
-def _categories(tally: Tally, missing: Mask) -> tuple[Any, list[str]]:
-    """The spellings of a label go under the commonest of them."""
-    labels = [normalize("NFC", label) for label in watched(tally.labels)]
-    kept = (~missing).nonzero()[0]
-    heads = _commonest_spellings(tally, labels, kept)
-    chosen = kept[heads[kept] == kept]
-    names = labels if len(chosen) == len(labels) else [labels[i] for i in watched(chosen.tolist())]
-    order = natural_order(names)
-    codes = np.full(len(labels) + 1, -1, np.min_scalar_type(-1 - len(names)))
-    codes[chosen[order]] = np.arange(len(names))
-    merged = []
-    if len(chosen) < len(kept):
-        codes[kept] = codes[heads[kept]]
-        for index in watched(kept[codes[kept].argsort(kind="stable")].tolist()):
-            if labels[index] != (level := labels[heads[index]]):
-                merged.append(f"{excerpt(labels[index])} into {excerpt(level)}")
-    levels = level_index(taken(as_arrow_text(names), order))
-    return categorical(codes.take(tally.codes), levels), merged
+def _levels(census: Census, kept: Indices, findings: Findings) -> tuple[Any, Any, list[int]]:
+    """A row of codes for each column; the levels of all, end to end; and where each one's start."""
+    is_all = len(kept) == len(census.distinct)
+    labels = composed(census.distinct if is_all else taken(census.distinct, kept))
+    owners = census.owners if is_all else census.owners.take(kept)
+    order, twins = order_within(labels, owners)
+    odd = may_be_respelt(labels)
+    heads = None
+    if len(twins) or odd is not None:
+        suspects = census.columns_with(kept[twins if odd is None else [*twins, *odd.nonzero()[0]]])
+        heads = _merge(labels, owners, census.counts[kept], order, suspects, findings)
+        order = order[heads[order] == order]
+        owners = owners.take(order)
+    edges = owners.searchsorted(np.arange(len(census.edges)))
+    own_places = np.arange(len(order)) - edges.take(owners)
+    most = max(map(int.__sub__, census.edges[1:], census.edges))
+    table = np.full(len(census.distinct) + 1, -1, np.min_scalar_type(-1 - most))
+    table[order if is_all else kept.take(order)] = own_places
+    if heads is not None:
+        table[kept] = table[kept[heads]]
+    codes = table.take(census.codes).reshape(len(census.texts), -1)
+    return codes, level_index(taken(labels, order)), edges.tolist()
 
 
-def _commonest_spellings(tally: Tally, labels: list[str], kept: Indices) -> Indices:
-    """For each of the `kept` labels, the place of the one that it goes under."""
-    heads, keys = np.arange(len(labels)), spelling_keys(labels)
-    if len(as_arrow_text(keys).unique()) == len(keys):
-        return heads
-    spellings: dict[str, list[int]] = {}
-    for index in watched(kept.tolist()):
-        spellings.setdefault(keys[index], []).append(index)
-    for group in watched(spellings.values()):
-        if len(group) > 1:
-            heads[group] = min(
-                group, key=lambda i: (-tally.counts[i], labels[i].isupper(), labels[i])
-            )
+def _merge(
+    labels: Texts,
+    owners: Indices,
+    counts: Indices,
+    order: Indices,
+    columns: list[int],
+    findings: Findings,
+) -> Indices:
+    """For each label, the place of the one that it goes under."""
+    heads, ranks = np.arange(len(labels)), order.argsort()
+    for column in columns:
+        start, end = owners.searchsorted([column, column + 1]).tolist()
+        names = as_list(labels[start:end])
+        if (own := commonest_spellings(names, counts[start:end])) is None:
+            continue
+        heads[start:end] = own + start
+        by_level = np.lexsort((ranks[start:end], ranks[own + start]))
+        merged = [
+            f"{excerpt(names[place])} into {excerpt(names[own[place]])}"
+            for place in watched(by_level[own[by_level] != by_level].tolist())
+            if names[place] != names[own[place]]
+        ]
+        findings[column] += [Finding(Topic.SPELLINGS, merged)] if merged else []
     return heads

@@ -7,11 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.reading import markers
+from workbench.data.reading.markers import Counts
 from workbench.data.reading.tally import Tally
-from workbench.data.texts import Texts, blanked, cast_all, edge_bytes, is_filled, taken, top_byte
-
-Counts = dict[str, int]
-"""How many cells hold each word, in the order in which the words first appear."""
+from workbench.data.texts import (
+    Texts,
+    are_digits,
+    blanked,
+    cast_all,
+    edge_bytes,
+    is_filled,
+    taken,
+    top_byte,
+)
 
 _MOST_MARKERS = 20
 
@@ -32,7 +39,7 @@ def cast_beside_markers(
     filled = is_filled(whole)
     first, last = edge_bytes(whole)
     ending = np.where(last == ord("."), first, last)  # So that 5. is a number, and n.a. is not.
-    is_value = filled & (ending - ord("0") < 10)  # What is below zero wraps around.
+    is_value = filled & are_digits(ending)
     if (values := cast_all(blanked(whole, is_value), options)) is None:
         return None, []
     places = (filled ^ is_value).nonzero()[0]

@@ -3,6 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from workbench.core.wording import quoted
+from workbench.data.reading.findings import Finding, Topic
+
+Counts = dict[str, int]
+"""How many cells hold each word, in the order in which the words first appear."""
+
 ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
     *("#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA", "#ERROR!"),
@@ -27,8 +33,6 @@ AMONG_VALUES = frozenset(
 )
 """In lower case: what is missing in a column of numbers or dates."""
 
-LONGEST = max(map(len, AMONG_VALUES))
-
 _MOST_CATEGORIES = 100
 _CODE = re.compile(r"[A-Z]{2,5}")
 _ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH", "GOOD", "BAD", "PASS", "FAIL"}
@@ -51,3 +55,15 @@ def _na_belongs(others: set[str]) -> bool:
     """Whether NA is North America or Namibia. Row counts play no part, so size cannot sway it."""
     codes = sum(_CODE.fullmatch(label) is not None for label in others - _ANSWERS)
     return 2 * codes > len(others) or any(label.lower() in _REGIONS for label in others)
+
+
+def report(marked: Counts) -> list[Finding]:
+    if not marked:
+        return []
+    errors = [word for word in marked if word in ERRORS]
+    others = [word for word in marked if word not in errors]
+    return [
+        Finding(topic, list(map(quoted, words)), sum(map(marked.__getitem__, words)))
+        for topic, words in ((Topic.ERRORS, errors), (Topic.MARKERS, others))
+        if words
+    ]

@@ -7,7 +7,6 @@ import numpy as np
 from workbench.core.arrays import Indices
 from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.survey import Look, Survey, filled, look_of
-from workbench.data.reading.totals import MOST_SUMMARIES
 
 _MOST_NOTES = 40
 _NOTE_OPENING = re.compile(
@@ -22,7 +21,7 @@ def count_notes(grid: Grid, survey: Survey, body: Indices) -> int:
     if survey.usual_fill < 2 or len(body) < 2:
         return 0
     tail = body[1:][-_MOST_NOTES:]
-    if not _may_be_note(survey, grid.rows(tail[-MOST_SUMMARIES:])[-1]):  # Totals need these too.
+    if not _may_be_note(survey, grid.rows(tail[-1:])[0]):
         return 0
     rows = grid.rows(tail)
     thin = len(rows) - 1

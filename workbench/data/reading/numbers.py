@@ -1,20 +1,38 @@
 """Numbers as people write them: 1,200.50  1.200,50  $5  (35)  12%."""
 
 import re
+from functools import cache
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Indices, Mask
+from workbench.core.progress import watched
 from workbench.data.reading.findings import Finding, Topic, excerpt
 from workbench.data.reading.parsed import Parsed, better_of
-from workbench.data.texts import Texts, as_numpy, bytes_of, matches
+from workbench.data.reading.shapes import DIGIT, Shapes
+from workbench.data.texts import Texts, bytes_of
 
 CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫฿₴₦₱元円]|zł|Kč|kr\.?|Fr\.|Rs\.?"
     r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
+_MAYBE_AMOUNT = re.compile(
+    rf"(?:{CURRENCY}|[-+−–(\s])*+[0-9.,'’\s]*+(?:[eE][-+−–]?[0-9]+)?(?:{CURRENCY}|[-−–%)\s])*+"
+)
+_UNUSUAL = re.compile(r"[^-+01.,%() ]")
+_PLAINER = str.maketrans("\xa0\u2009\u202f−–", "   --")
+_ACCOUNTING_ZERO = "$-"
+# An exponent, unlike a division, gives the nearest float: 8.2% is 0.082.
+_AS_FORM = {
+    decimal: str.maketrans(
+        dict.fromkeys(".,'’ ()", "") | {"0": DIGIT, "1": DIGIT, "%": "e-2", decimal: "."}
+    )
+    for decimal in ".,"
+}
+
+may_be_number = _MAYBE_AMOUNT.fullmatch
+"""True of every number, and of few other labels with a digit."""
 
 
 def first_code(text: Texts, values: Floats) -> str | None:
@@ -38,65 +56,77 @@ def may_be_codes(text: Texts, values: Floats) -> Mask:
 
 def parse_numbers(text: Texts, counts: Indices, decimal: str, *, fixed: bool) -> Parsed:
     """Read each different `text`, with the `decimal` mark unless the other one fits more cells."""
-    bare = _without_currency(text)
-    parsed = Parsed(_values(bare, decimal))
-    if not fixed and (marked := matches(bare, "[.,]")).any():
+    shapes = Shapes(text, first_zeros=True)
+    bare = list(map(_without_currency, watched(shapes.all)))
+    parsed = Parsed(_values(shapes, bare, decimal))
+    if not fixed and any(has_mark := ["." in shape or "," in shape for shape in bare]):
         other_mark = "," if decimal == "." else "."
-        other = _values(bare, other_mark)
+        other = _values(shapes, bare, other_mark)
         other_wins, tied = better_of(parsed.values, other, counts)
         if other_wins:
             parsed.values, decimal = other, other_mark
-        marked = marked & ~np.isnan(parsed.values)
         if not tied:
             parsed.proven = decimal
-        elif marked.any():
+        elif (marked := shapes.spread(has_mark, bool) & ~np.isnan(parsed.values)).any():
             parsed.in_doubt = True
             first = int(marked.argmax())
             example = f"{excerpt(text[first].as_py())} as {parsed.values[first]:.15g}"
             parsed.findings.append(Finding(Topic.GUESSED_DECIMAL, [example]))
     if parsed.proven == ",":
         parsed.findings.append(Finding(Topic.DECIMAL_COMMA))
-    parsed.findings += _units(text.filter(np.nan_to_num(parsed.values) != 0))
+    parsed.findings += _units(shapes.of_cells(np.abs(parsed.values) > 0))
     return parsed
 
 
-def _without_currency(text: Texts) -> Texts:
-    if not matches(text, r"[^-+0-9.,%() ]").any():
-        return text
-    for pattern, replacement in (
-        ("[\xa0\u2009\u202f]", " "),
-        ("[−–]", "-"),
-        (f"^(?:(?:{CURRENCY}) *-|- *(?:{CURRENCY}))$", "0"),  # Zero in the accounting format.
-        (f"^([-+(]?) *(?:{CURRENCY}) *", r"\1"),
-        (rf" *(?:{CURRENCY})(\)?)$", r"\1"),
-    ):
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    return text
+def _without_currency(shape: str) -> str:
+    if not _UNUSUAL.search(shape):
+        return shape
+    if not _MAYBE_AMOUNT.fullmatch(shape):
+        return ""
+    shape = shape.translate(_PLAINER)
+    if re.fullmatch(f"(?:{CURRENCY}) *-|- *(?:{CURRENCY})", shape):
+        return _ACCOUNTING_ZERO
+    shape = re.sub(f"^([-+(]?) *(?:{CURRENCY}) *", r"\1", shape)
+    return re.sub(rf"(?<! ) *(?:{CURRENCY})(\)?)\Z", r"\1", shape)
 
 
-def _values(bare: Texts, decimal: str) -> Floats:
+def _values(shapes: Shapes, bare: list[str], decimal: str) -> Floats:
+    forms = [_form(shape, decimal) for shape in watched(bare)]
+    if not any(forms):
+        return shapes.spread([np.nan] * len(forms), float)
+    # What is no number still needs places for its digits.
+    spare = ("0" + DIGIT * (shape.count("0") + shape.count("1")) for shape in shapes.all)
+    values = shapes.numbers([form or other for form, other in zip(forms, spare, strict=True)])
+    return np.where(
+        shapes.spread(list(map(bool, forms)), bool) & np.isfinite(values), values, np.nan
+    )
+
+
+def _form(shape: str, decimal: str) -> str:
+    """How a program would write a number of that shape, if it is one."""
+    if shape == _ACCOUNTING_ZERO:
+        return "0"
+    if not _pattern(decimal).fullmatch(shape):
+        return ""
+    sign = "-" if shape[0] in "-(" or shape[-1] == "-" else ""
+    return sign + shape.strip("-+").translate(_AS_FORM[decimal])
+
+
+@cache
+def _pattern(decimal: str) -> re.Pattern[str]:
     point = re.escape(decimal)
     group = "," if decimal == "." else r"\."
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
     size = rf"(?:(?:\d+|{grouped})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+| ?%)?"
-    valid = matches(bare, rf"^(?:[-+]? ?{size}|\( ?{size} ?\)|{size}-)$")
-    bare = bare.filter(valid)
-    digits = pc.replace_substring_regex(bare, rf"^[-+]|-$|[{group} '’()]", "")
-    # An exponent, unlike a division, gives the nearest float: 8.2% is 0.082.
-    digits = pc.replace_substring(pc.replace_substring(digits, "%", "e-2"), ",", ".")
-    values = np.full(len(valid), np.nan)
-    values[valid] = as_numpy(digits.cast(pa.float64())) * (1 - 2 * matches(bare, r"^[-(]|-$"))
-    values[np.isinf(values)] = np.nan
-    return values
+    return re.compile(rf"[-+]? ?{size}|\( ?{size} ?\)|{size}-", re.ASCII)
 
 
-def _units(numbers: Texts) -> list[Finding]:
-    percent = matches(numbers, "%")
-    findings = [Finding(Topic.PERCENT)] if percent.any() else []
-    if percent.any() and not percent.all():
+def _units(shapes: list[str]) -> list[Finding]:
+    percent = ["%" in shape for shape in shapes]
+    findings = [Finding(Topic.PERCENT)] if any(percent) else []
+    if any(percent) and not all(percent):
         findings.append(Finding(Topic.MIXED_UNITS, ["percentages", "plain numbers"]))
-    amounts = numbers.filter(matches(numbers, CURRENCY))
-    signs = pc.utf8_trim(amounts, "0123456789.,-+() '’−–\xa0\u2009\u202f").unique().to_pylist()
+    signs = {found[0].rstrip(".") for shape in shapes if (found := re.search(CURRENCY, shape))}
     if len(signs) > 1:
         findings.append(Finding(Topic.MIXED_UNITS, sorted(signs)))
     return findings

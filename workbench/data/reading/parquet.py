@@ -16,10 +16,12 @@ from workbench.data.notices import Notice
 from workbench.data.reading.findings import Finding, Topic, excerpts
 from workbench.data.reading.formats import check_bytes
 from workbench.data.reading.frame import READ_SHARE, Contents
-from workbench.data.reading.grid import Cells, tidy
-from workbench.data.reading.kinds import Column, finite_column
+from workbench.data.reading.grid import Cells
+from workbench.data.reading.kinds import finite_column
 from workbench.data.reading.names import unique_names
 from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.parsed import Column
+from workbench.data.reading.tidying import tidy
 from workbench.data.texts import TEXT, as_numpy
 
 

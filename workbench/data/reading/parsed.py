@@ -1,4 +1,4 @@
-"""The outcome of reading text as numbers or as dates."""
+"""The outcome of reading text: as numbers or as dates, or as a whole column."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,7 +21,16 @@ class Parsed:
     """Whether the other decimal mark or date order would fit as well."""
 
 
+@dataclass
+class Column:
+    values: Any
+    """A numpy array of numbers or dates, or a pandas array of categories or text."""
+    findings: list[Finding] = field(default_factory=list)
+    proven: str | None = None
+    in_doubt: bool = False
+
+
 def better_of(preferred: NDArray[Any], other: NDArray[Any], counts: Indices) -> tuple[bool, bool]:
     """Compare two readings of the same cells: does `other` fit more, and do they fit alike?"""
-    lead = counts[~np.isnan(other)].sum() - counts[~np.isnan(preferred)].sum()
+    lead = counts @ np.isnan(preferred) - counts @ np.isnan(other)
     return bool(lead > 0), bool(lead == 0)

@@ -1,7 +1,7 @@
 """The quick way, for columns with nothing but numbers as programs write them, and markers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Floats, Mask
 from workbench.data.reading.bundles import joined
 from workbench.data.reading.grid import first_cells
-from workbench.data.reading.marked import Counts, cast_beside_markers, is_marker
+from workbench.data.reading.marked import cast_beside_markers, is_marker
+from workbench.data.reading.markers import Counts
 from workbench.data.reading.numbers import first_code, may_be_codes
 from workbench.data.texts import Texts, bytes_of, matches
 
@@ -32,15 +33,13 @@ class Plain(NamedTuple):
     markers: Counts
 
 
-def plain_numbers(texts: Sequence[Texts], probes: Sequence[list[str]]) -> list[Plain | None]:
-    """Read columns of one height together, given their first cells. Others give `None`."""
-    likely = [place for place, probe in enumerate(probes) if _may_be_numbers(probe)]
-    found: list[Plain | None] = [None] * len(texts)
-    if likely:
-        read = _read([texts[i] for i in likely], [probes[i] for i in likely])
-        for index, plain in zip(likely, read, strict=True):
-            found[index] = plain
-    return found
+def plain_numbers(
+    texts: Sequence[Texts], probes: Sequence[list[str]], asked: Iterable[int]
+) -> dict[int, Plain | None]:
+    """Try the `asked` among columns of one height together, given their first cells."""
+    likely = [place for place in asked if _may_be_numbers(probes[place])]
+    read = _read([texts[i] for i in likely], [probes[i] for i in likely]) if likely else []
+    return dict(zip(likely, read, strict=True))
 
 
 def _may_be_numbers(probe: list[str]) -> bool:

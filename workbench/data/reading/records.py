@@ -1,4 +1,4 @@
-"""Delimited text cut into fields: by Arrow where it is regular, else by the csv module."""
+"""Delimited text cut into fields: by numpy or Arrow where it is regular, else by the csv module."""
 
 import csv
 import io
@@ -12,12 +12,13 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Indices
+from workbench.core.arrays import Indices, Mask
 from workbench.core.errors import InputError
 from workbench.core.limits import check_table_size
-from workbench.data.reading.bundles import parted, tidy_columns
-from workbench.data.reading.grid import columns_of, tidy
-from workbench.data.texts import TEXT, Texts, matches, one_cell, taken
+from workbench.data.reading.bundles import parted
+from workbench.data.reading.grid import columns_of
+from workbench.data.reading.tidying import tidy, tidy_columns
+from workbench.data.texts import TEXT, Texts, cells_of, matches, one_cell, taken
 
 _CELLS_PER_BATCH = 100_000
 
@@ -31,6 +32,8 @@ class Batch:
     height: int
     field_counts: Indices | None = None
     """Unless each row has a field for every column."""
+    whole: Texts | None = None
+    """The columns end to end, if they lie so."""
 
 
 def is_well_quoted(block: memoryview, delimiter: str) -> bool:
@@ -71,10 +74,8 @@ def regular_batch(
     return Batch(tidy_columns(batch.columns), len(batch))
 
 
-def simple_batch(
-    block: memoryview, delimiter: str, width: int, *, has_quotes: bool
-) -> Batch | None:
-    """The `block`, if its lines have `width` fields and no field holds a mark or a quote.
+def simple_batch(block: memoryview, delimiter: str, *, has_quotes: bool) -> Batch | None:
+    """The `block`, if its lines have equally many fields and no field holds a quote.
 
     This takes two thirds of the time of Arrow's CSV reader, and a third on a short block.
     """
@@ -83,23 +84,48 @@ def simple_batch(
     height = int(np.count_nonzero(is_mark))
     is_mark |= data == ord(delimiter)
     ends = is_mark.nonzero()[0]
-    if len(ends) != height * width or np.count_nonzero(data[ends[width - 1 :: width]] != ord("\n")):
+    if has_quotes:
+        is_quote = data == ord('"')
+        n_quotes = int(np.count_nonzero(is_quote))
+        if n_quotes % 2:
+            return None
+        if len(ends) % height or (is_quoted := _quoted(is_quote, ends, n_quotes)) is None:
+            ends = _outside(ends, is_quote.nonzero()[0])
+            height = int(np.count_nonzero(data.take(ends) == ord("\n")))
+            if (is_quoted := _quoted(is_quote, ends, n_quotes)) is None:
+                return None
+    width, rest = divmod(len(ends), height)
+    if rest or np.count_nonzero(data[ends[width - 1 :: width]] != ord("\n")):
         return None
+    check_table_size(1, width)
     # The block as it lies is an array of cells, each followed by its mark.
     bounds, by_column = _pooled(2 * len(ends) + 1, np.int64), _pooled(len(ends), np.int64)
     bounds[0], bounds[1::2] = 0, ends
     np.add(ends, 1, out=bounds[2::2])
     if has_quotes:
-        starts, is_quote = bounds[:-1:2], data == ord('"')
-        is_quoted = is_quote[starts] & is_quote[ends - 1] & (ends - starts > 1)
-        if 2 * np.count_nonzero(is_quoted) != np.count_nonzero(is_quote):
-            return None
-        starts += is_quoted
+        bounds[:-1:2] += is_quoted
         bounds[1::2] -= is_quoted
-    pieces = pa.Array.from_buffers(TEXT, 2 * len(ends), [None, *map(pa.py_buffer, (bounds, block))])
-    firsts, steps = np.arange(0, 2 * width, 2), np.arange(0, len(pieces), 2 * width)
+    firsts, steps = np.arange(0, 2 * width, 2), np.arange(0, 2 * len(ends), 2 * width)
     np.add(firsts[:, None], steps, out=by_column.reshape(width, height))
-    return Batch(parted(tidy(taken(pieces, by_column)), width), height)
+    whole = tidy(taken(cells_of(bounds, block), by_column), width)
+    return Batch(parted(whole, width), height, whole=whole)
+
+
+def _quoted(is_quote: Mask, ends: Indices, n_quotes: int) -> Mask | None:
+    """Which of the fields with these `ends` stand in quotes, if no quote is anywhere else."""
+    is_quoted = is_quote.take(ends - 1)
+    is_quoted[0] &= is_quote[0] and ends[0] > 1
+    is_quoted[1:] &= is_quote[1:].take(ends[:-1]) & (ends[1:] - ends[:-1] > 2)
+    return is_quoted if 2 * np.count_nonzero(is_quoted) == n_quotes else None
+
+
+def _outside(marks: Indices, quotes: Indices) -> Indices:
+    """The `marks` that are not between a pair of `quotes`."""
+    edges = np.concatenate([[0], marks.searchsorted(quotes), [len(marks)]])
+    is_outside = np.ones(len(edges) - 1, bool)
+    is_outside[1::2] = False
+    outside: Indices = marks[is_outside.repeat(edges[1:] - edges[:-1])]
+    return outside
 
 
 def _pooled(count: int, kind: type) -> NDArray[Any]:

@@ -9,9 +9,10 @@ from workbench.core.wording import quoted
 from workbench.data.columns import KIND_WORDS, Kind, Series, kind_of
 from workbench.data.habits import PLAIN_HABITS, Habits
 from workbench.data.labels import coded, relabelled
-from workbench.data.reading.grid import Cells, text_of, tidy
+from workbench.data.reading.grid import Cells, text_of
 from workbench.data.reading.kinds import read_column
 from workbench.data.reading.overrides import Overrides
+from workbench.data.reading.tidying import tidy
 
 
 def retyped(column: Series, kind: Kind, habits: Habits = PLAIN_HABITS) -> Any:

@@ -1,35 +1,53 @@
-"""Whether labels are worth reading as numbers or dates, which takes milliseconds to try."""
+"""Whether labels are worth reading as numbers or dates, which is slow to try."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
+from workbench.core.arrays import Indices
 from workbench.data.columns import Kind
+from workbench.data.reading.census import Census
 from workbench.data.reading.dates import may_be_date
-from workbench.data.reading.numbers import CURRENCY
-from workbench.data.reading.tally import Tally
-from workbench.data.texts import taken
+from workbench.data.reading.numbers import may_be_number
+from workbench.data.texts import are_digits, bytes_of, holding
 
-_PROBED_LABELS = 32
+_FEW_LABELS, _PROBED_CELLS = 32, 16
+# By the golden ratio, which keeps in step with no pattern of rows.
+_SHARES = np.arange(1, _PROBED_CELLS + 1) * (5**0.5 - 1) / 2 % 1
 _DIGITS = re.compile("[0-9]")
-_AMOUNT = re.compile(
-    rf"(?:{CURRENCY}|[-+−–(\s])*+[0-9.,'’\s]++(?:[eE][-+−–]?[0-9]+)?(?:{CURRENCY}|[-−–%)\s])*+"
-)
 
 
-def likely_kinds(tally: Tally) -> set[Kind]:
-    """By all labels if they are few, and else by the commonest and a spread of the rest."""
-    if (count := len(tally.distinct)) <= 2 * _PROBED_LABELS:
-        probe = tally.labels
-    else:
-        spread = np.arange(_PROBED_LABELS) * count // _PROBED_LABELS
-        commonest = (-tally.counts).argsort(kind="stable")[:_PROBED_LABELS]
-        probe = taken(tally.distinct, np.concatenate([spread, commonest])).to_pylist()
-    probe = list(filter(_DIGITS.search, probe))
-    tests = (Kind.NUMERIC, map(_AMOUNT.fullmatch, probe)), (Kind.DATE, map(may_be_date, probe))
-    return {kind for kind, outcomes in tests if any(outcomes)}
+def likely_kinds(census: Census) -> dict[int, set[Kind]]:
+    """For the columns that have any, by their labels with digits, or a spread of those cells."""
+    is_digit = are_digits(bytes_of(census.distinct)[1])
+    if not np.count_nonzero(is_digit):
+        return {}
+    places = holding(census.distinct, is_digit).nonzero()[0]
+    if len(places) > _FEW_LABELS:
+        spans = pairwise(places.searchsorted(census.edges).tolist())
+        places = np.concatenate([_probe(census, places[a:b]) for a, b in spans if a < b])
+    labels = census.some(places)
+    likely: dict[int, set[Kind]] = {}
+    kinds = {label: kinds_like(label) for label in set(labels)}
+    if any(kinds.values()):
+        for column, label in zip(census.owners.take(places).tolist(), labels, strict=True):
+            if kinds[label]:
+                likely.setdefault(column, set()).update(kinds[label])
+    return likely
 
 
-def may_be_value(label: str) -> bool:
-    """True of every number and date that has a digit, and of few other labels."""
-    return bool(_DIGITS.search(label)) and (bool(_AMOUNT.fullmatch(label)) or may_be_date(label))
+def _probe(census: Census, places: Indices) -> Indices:
+    """Values must be most of these labels' cells for their column to be read as values."""
+    if len(places) <= _FEW_LABELS:
+        return places
+    cells = census.counts.take(places).cumsum()
+    probe: Indices = places.take(cells.searchsorted(_SHARES * cells[-1]))
+    return probe
+
+
+def kinds_like(label: str) -> tuple[Kind, ...]:
+    """What it may be: this misses no number or date that has a digit, and names few others."""
+    if not _DIGITS.search(label):
+        return ()
+    return (Kind.DATE,) * may_be_date(label) + (Kind.NUMERIC,) * bool(may_be_number(label))

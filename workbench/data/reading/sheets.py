@@ -12,9 +12,10 @@ from workbench.core.arrays import Indices, Mask
 from workbench.core.limits import check_table_size
 from workbench.core.progress import Progress
 from workbench.data.notices import Notice
-from workbench.data.reading.bundles import bundles, parted
+from workbench.data.reading.bundles import parted
 from workbench.data.reading.frame import READ_SHARE
-from workbench.data.reading.grid import Cells, Grid, number_text, tidy
+from workbench.data.reading.grid import Cells, Grid, number_text
+from workbench.data.reading.tidying import tidy
 from workbench.data.texts import TEXT, Texts, taken
 
 _CELLS_PER_BATCH = 50_000
@@ -48,9 +49,10 @@ def grid_of(
         done += len(stored)
     text = pa.concat_arrays(texts)
     stored = np.concatenate(masks)
-    columns = _columns(text, np.concatenate(places), stored, width)
+    whole = taken(text, np.concatenate(places).reshape(-1, width).T.ravel())
+    columns = [Cells(part, stored[i::width]) for i, part in enumerate(parted(whole, width))]
     notices = _fill_merges(columns, merges, sheet.start[1])
-    return Grid(columns), notices
+    return Grid(columns, whole=None if notices else whole), notices
 
 
 def _places(stored: Mask, first: int) -> Indices:
@@ -58,17 +60,6 @@ def _places(stored: Mask, first: int) -> Indices:
     places = np.empty(len(stored), np.intp)
     places[(~stored).argsort(kind="stable")] = np.arange(first, first + len(stored))
     return places
-
-
-def _columns(text: Texts, places: Indices, stored: Mask, width: int) -> list[Cells]:
-    """Cells whose `places` in `text` come row by row, as columns."""
-    by_column = places.reshape(-1, width).T
-    columns = []
-    for bundle in bundles(range(width), len(places) // width):
-        whole = taken(text, by_column[bundle[0] : bundle[-1] + 1].ravel())
-        parts = parted(whole, len(bundle))
-        columns += [Cells(part, stored[i::width]) for i, part in zip(bundle, parts, strict=True)]
-    return columns
 
 
 def _converted(cells: list[Any]) -> tuple[Texts, Texts, Mask]:

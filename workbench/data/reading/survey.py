@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from functools import lru_cache
-from statistics import median_high
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from workbench.core.arrays import Indices
 from workbench.data.reading import markers
@@ -15,6 +16,9 @@ _SURVEYED_ROWS = 200
 _SURVEYED_CELLS = 20_000
 _FEWEST_ROWS = 20
 _JUDGED_CELLS = 4_000
+_FIRST_ROWS = 3
+MOST_SUMMARIES = 6
+"""Of the last rows, so many may be totals and the like."""
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _VALUE = re.compile(
@@ -49,13 +53,22 @@ def filled(row: Row) -> list[str]:
 
 @dataclass(frozen=True)
 class Survey:
+    grid: Grid
     indices: Indices
     """Where in the grid the `rows` are. None of them is blank."""
-    rows: list[Row]
+    first_rows: list[Row]
+    """Mostly these settle it, and the others need not be fetched."""
     usual_fill: int
     value_columns: list[int]
     """Those that hold mostly numbers or dates."""
     _looks: dict[Row, list[Look]] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.grid.rows(self.indices)
+
+    def row(self, position: int) -> Row:
+        return (self.first_rows if position < len(self.first_rows) else self.rows)[position]
 
     def looks(self, row: Row) -> list[Look]:
         """What `row` holds where numbers or dates belong."""
@@ -75,16 +88,20 @@ def survey_of(grid: Grid, occupied: Indices) -> Survey:
     """Look at the first of the `occupied` rows."""
     depth = min(max(_SURVEYED_CELLS // len(grid.columns), _FEWEST_ROWS), _SURVEYED_ROWS)
     indices = occupied[:depth]
-    rows = grid.rows(indices)
-    fills = grid.fill[indices].tolist()
-    several = [fill for fill in fills if fill > 1]
-    usual_fill = median_high(several[len(several) // 3 :]) if len(several) > 1 else max(fills)
-    full = [row for row, fill in zip(rows, fills, strict=True) if 2 * fill > usual_fill]
+    fills = grid.fill.take(indices)
+    several = fills[fills > 1]
+    several = several[len(several) // 3 :]
+    several.sort()
+    usual_fill = int(several[len(several) // 2] if len(several) > 1 else fills.max())
+    full = indices[fills > usual_fill // 2]
     # The later rows are the likeliest to be data.
     judged = min(max(_JUDGED_CELLS // len(grid.columns), 4), _FEWEST_ROWS)
-    later = full[max(len(full) // 3, 1) :][-judged:] or rows[-1:]
-    value_columns = [i for i, cells in enumerate(zip(*later, strict=True)) if _are_values(cells)]
-    return Survey(indices, rows, usual_fill, value_columns)
+    later = full[max(len(full) // 3, 1) :][-judged:] if len(full) > 1 else indices[-1:]
+    first = indices[:_FIRST_ROWS]
+    rows = grid.rows(np.concatenate([later, first, occupied[-MOST_SUMMARIES:]]))
+    columns = zip(*rows[: len(later)], strict=True)
+    value_columns = [place for place, cells in enumerate(columns) if _are_values(cells)]
+    return Survey(grid, indices, rows[len(later) :][: len(first)], usual_fill, value_columns)
 
 
 def _are_values(cells: Row) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.texts import Texts, bytes_of, is_filled, taken
+from workbench.data.texts import Texts, as_list, bytes_of, is_filled, taken
 
-_MOST_EXAMPLES, _RUN = 1_000, 20_000
-_CELLS_WORTH_A_KERNEL = 10_000
+_MOST_EXAMPLES = 1_000
+_KERNEL = "workbench.data.kernels.labels"
+_CELLS_WORTH_A_KERNEL, _CELLS_WORTH_LOADING_IT = 1_000, 10_000
+_FEW_LABELS = 300
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,14 @@ class Tally:
 
     @classmethod
     def of(cls, text: Texts) -> Tally:
-        if len(text) >= _CELLS_WORTH_A_KERNEL and (tally := cls.of_few_labels(text)):
+        least = _CELLS_WORTH_A_KERNEL if _KERNEL in sys.modules else _CELLS_WORTH_LOADING_IT
+        if len(text) >= least and (tally := cls.of_few_labels(text)):
             return tally
         encoded = pc.call_function("dictionary_encode", [text])
         distinct = encoded.dictionary
-        size = len(distinct)
-        places = encoded.indices.fill_null(size) if text.null_count else encoded
-        codes = np.frombuffer(places.buffers()[1] or b"", np.int32, len(text), 4 * places.offset)
+        codes = np.frombuffer(encoded.buffers()[1] or b"", np.int32, len(text), 4 * encoded.offset)
+        if text.null_count:
+            codes = np.where(is_filled(text), codes, np.int32(len(distinct)))
         return cls(distinct, codes)
 
     @classmethod
@@ -43,9 +47,10 @@ class Tally:
         bounds = bytes_of(text)[0]
         data = np.frombuffer(text.buffers()[2] or b"", np.uint8)
         bounds.flags.writeable = data.flags.writeable = False  # Or numba compiles for both.
-        firsts, codes = np.empty(labels.MOST_LABELS, np.intp), np.empty(len(text), np.int32)
+        most = min(labels.MOST_LABELS, len(text))
+        firsts, codes = np.empty(most, np.intp), np.empty(len(text), np.int32)
         slots = np.zeros(labels.SLOTS, np.int16)
-        keys = np.empty(labels.MOST_LABELS * labels.LONGEST, np.uint8)
+        keys = np.empty(most * labels.LONGEST, np.uint8)
         count = labels.code_labels(data, bounds, is_filled(text), slots, keys, firsts, codes)
         return cls(taken(text, firsts[:count]), codes) if count >= 0 else None
 
@@ -55,11 +60,12 @@ class Tally:
 
     @cached_property
     def labels(self) -> list[str]:
-        """In runs, between which the window goes on."""
-        labels: list[str] = self.distinct.slice(0, _RUN).to_pylist()
-        for start in range(_RUN, len(self.distinct), _RUN):
-            labels += self.distinct.slice(start, _RUN).to_pylist()
-        return labels
+        return as_list(self.distinct)
+
+    def some(self, places: Indices) -> list[str]:
+        if len(self.distinct) > _FEW_LABELS:
+            return as_list(taken(self.distinct, places))
+        return list(map(self.labels.__getitem__, places.tolist()))
 
     def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
         """From a value for each different cell to a value for each row."""
@@ -69,5 +75,5 @@ class Tally:
         """A finding about the `chosen` cells, if there are any."""
         if not len(places := chosen.nonzero()[0]):
             return []
-        examples = taken(self.distinct, places[:_MOST_EXAMPLES]).to_pylist()
+        examples = self.some(places[:_MOST_EXAMPLES])
         return [Finding(topic, [excerpt(e) for e in examples], int(self.counts[chosen].sum()))]

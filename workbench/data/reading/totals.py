@@ -10,17 +10,17 @@ from workbench.data.habits import Habits
 from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.kinds import read_column
 from workbench.data.reading.overrides import Overrides
-from workbench.data.reading.survey import Look, Survey, filled, look_of
-from workbench.data.texts import Texts, among, bytes_of, matches, top_byte
+from workbench.data.reading.survey import MOST_SUMMARIES, Look, Survey, filled, look_of
+from workbench.data.texts import Texts, among, bytes_of, holding, matches, taken, top_byte
 
 _WORD = (
     r"(?:(?:grand |sub-? ?)?totals?|sum|summe|zwischensumme|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|totale|totaal|somme|suma|итого|合计|总计|合計)"
 )
-_TOTAL = rf"(?i)(?:^|\s){_WORD}(?:$|[\s:(])"
+_TOTAL = rf"(?i)(?:^|[ \t\n]){_WORD}(?:$|[ \t\n:(])"
 _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
 _MOST_CANDIDATES = 2_000
-MOST_SUMMARIES = 6
+_FEW_SUSPECTS = 100
 _SUMMED_COLUMNS = 6
 
 
@@ -78,21 +78,23 @@ def _named_totals(grid: Grid, body: Indices) -> Indices:
 
 
 def _say_total(text: Texts) -> Mask:
-    """Most columns are ruled out without a search of each cell."""
-    if top_byte(text) >= ord("M") and _may_say_total(text):  # Each word has an M or a later letter.
-        return matches(text, _TOTAL)
-    return np.zeros(len(text), bool)
-
-
-def _may_say_total(text: Texts) -> bool:
     """Each word for it has “tot”, or an s and an m one letter apart, or is not plain letters."""
+    if top_byte(text) < ord("M"):  # As among numbers.
+        return np.zeros(len(text), bool)
     data = bytes_of(text)[1] | 0x20  # In lower case.
     first, second, third = data[:-2], data[1:-1], data[2:]
-    return bool(
-        data.max() > 127
-        or np.count_nonzero((first == ord("s")) & (third == ord("m")))
-        or np.count_nonzero((first == ord("t")) & (second == ord("o")) & (third == ord("t")))
-    )
+    hints = data > 127
+    hints[:-2] |= (first == ord("s")) & (third == ord("m"))
+    hints[:-2] |= (first == ord("t")) & (third == ord("t")) & (second == ord("o"))
+    if not (count := np.count_nonzero(hints)):
+        return np.zeros(len(text), bool)
+    if count > _FEW_SUSPECTS:
+        return matches(text, _TOTAL)
+    # Arrow would compile the pattern anew, which takes longer.
+    named = holding(text, hints)
+    suspects = taken(text, named.nonzero()[0]).to_pylist()
+    named[named] = [bool(re.search(_TOTAL, cell or "")) for cell in suspects]
+    return named
 
 
 def _lacks_labels(survey: Survey, row: Row) -> bool:

@@ -6,8 +6,10 @@ from typing import Any
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
-from workbench.data.columns import KIND_WORDS, natural_order
+from workbench.data.columns import KIND_WORDS
+from workbench.data.label_order import natural_order
 from workbench.data.profile import ColumnProfile
+from workbench.data.texts import as_arrow_text
 from workbench.data.worth import BINS, Worth
 from workbench.state.workspace import Workspace
 from workbench.ui.widgets.parts import column
@@ -186,7 +188,8 @@ class ColumnsPanel(QFrame):
         if by >= 0:
             cells = [model.cell(each, by) for each in profiles]
             if by < MISSING:
-                ranks = {cells[place]: rank for rank, place in enumerate(natural_order(cells))}
+                order = natural_order(as_arrow_text(cells))
+                ranks = {cells[place]: rank for rank, place in enumerate(order)}
             key = ranks.__getitem__ if by < MISSING else float
             profiles.sort(key=lambda each: key(model.cell(each, by)), reverse=self._is_descending)
         self._is_listing = True
