@@ -55,7 +55,10 @@ class Census(Tally):
 
     def labels_in(self, column: int, most: int) -> list[str]:
         start = self.edges[column]
-        return self.some(np.arange(start, min(self.edges[column + 1], start + most)))
+        labels: list[str] = self.distinct.slice(
+            start, min(self.edges[column + 1] - start, most)
+        ).to_pylist()
+        return labels
 
     def codes_in(self, column: int) -> NDArray[np.int32]:
         height = len(self.texts[0])

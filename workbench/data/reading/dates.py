@@ -21,7 +21,7 @@ from workbench.data.reading.shapes import Shapes
 from workbench.data.texts import Texts, as_numpy, top_byte
 
 _TO_MOMENT = pc.CastOptions.safe(pa.timestamp("us"))
-_MAYBE_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_MAYBE_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]|$)")
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 _SERIAL, _DOTTED_DAY = re.compile(r"1{5}(?:\.1+)?"), re.compile(r"11?\.")
 _MOST_DECIMALS = 9

@@ -125,6 +125,8 @@ def _likely_cells(text: bytes, delimiter: str) -> float:
 def _block_size(text: bytes, delimiter: str, width: int) -> int:
     """Equal blocks, as many for each thread, and of few enough cells for the processor's cache."""
     blocks = _likely_cells(text, delimiter) / max(_CELLS_PER_BLOCK, width * _FEWEST_ROWS_PER_BLOCK)
+    if len(text) < _BLOCK * 2 and blocks < 0.25:  # Too few rows to share.
+        return len(text)
     threads = free_threads()
     return len(text) // (threads * math.ceil(max(blocks, len(text) / _BLOCK / 4) / threads)) + 1
 

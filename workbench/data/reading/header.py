@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import filterfalse, islice, pairwise
 
 import numpy as np
 
@@ -126,10 +126,11 @@ def _above_words(survey: Survey) -> tuple[int, bool]:
     """Among words alone, the first full row is the header unless its cells recur below it."""
     positions = range(len(survey.indices))
     position = next((p for p in positions if not _is_title(survey, p)), 0)
-    row = survey.row(position)
-    below = zip(*filter(row.__ne__, survey.rows[position + 1 :]), strict=True)
-    recurring = sum(cell is not None and cell in own for cell, own in zip(row, below, strict=False))
-    return position, 2 * recurring <= len(filled(row))
+    width = len(filled(survey.row(position)))
+    absent = filterfalse(None, survey.may_recur(position))
+    if 2 * len(list(islice(absent, (width + 1) // 2))) >= width:
+        return position, True
+    return position, 2 * survey.recurring(position) <= width
 
 
 def _is_title(survey: Survey, position: int) -> bool:

@@ -19,7 +19,7 @@ from workbench.data.texts import Texts, bytes_of, matches
 
 _MAYBE_NUMBER = re.compile(r"[-+]*[0-9.]+(?:[eE].*)?")
 _MAYBE_THOUSANDS = re.compile(r"^[-+]?(?:[0-9]{1,3}|[1-9][0-9]{0,2}\.[0-9]{3})$")
-_SECOND_PROBE = 200
+_LATER_PROBES = 32, 200
 _TO_FLOAT = pc.CastOptions.safe(pa.float64())
 
 
@@ -112,8 +112,8 @@ def _may_be_thousands(text: Texts, probe: list[str], is_number: Mask) -> bool:
     def fit(cells: list[str]) -> bool:
         return all(_MAYBE_THOUSANDS.match(cell) or is_marker(cell) for cell in cells)
 
-    if not (fit(probe) and fit(first_cells(text, _SECOND_PROBE))):
+    if not (fit(probe) and all(fit(first_cells(text, count)) for count in _LATER_PROBES)):
         return False
-    return len(text) <= _SECOND_PROBE or bool(
+    return len(text) <= _LATER_PROBES[-1] or bool(
         matches(text, _MAYBE_THOUSANDS.pattern)[is_number].all()
     )

@@ -1,6 +1,7 @@
 """A rough look at a grid's first rows, for finding where its table starts and ends."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
@@ -11,6 +12,7 @@ from workbench.core.arrays import Indices
 from workbench.data.reading import markers
 from workbench.data.reading.grid import Grid, Row
 from workbench.data.reading.numbers import CURRENCY
+from workbench.data.texts import bytes_of
 
 _SURVEYED_ROWS = 200
 _SURVEYED_CELLS = 20_000
@@ -26,6 +28,7 @@ _VALUE = re.compile(
     rf"|[-+−(]?\s*(?:{CURRENCY})?\s*[-+−(]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?[-)]?"
     rf"|(?:\d+[-/.]\d+[-/.]\d+|\d+[- ]{_MONTH}[- ]\d+|{_MONTH} \d+,? \d+|\d+:\d\d)(?:[T :]\d.*)?"
 )
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9][0-9.]{0,40}+(?:\0|\Z))++")
 
 
 class Look(IntEnum):
@@ -76,6 +79,22 @@ class Survey:
             self._looks[row] = [look_of(row[column]) for column in self.value_columns]
         return self._looks[row]
 
+    def recurring(self, position: int) -> int:
+        """How many of a row's cells are found again below it, in rows that differ from it."""
+        row = self.row(position)
+        below = zip(*filter(row.__ne__, self.rows[position + 1 :]), strict=True)
+        return sum(cell is not None and cell in own for cell, own in zip(row, below, strict=False))
+
+    def may_recur(self, position: int) -> Iterator[bool]:
+        """For each of a row's cells. Its column's bytes tell that, with no rows fetched."""
+        start, count = (
+            int(self.indices[position]) + 1,
+            int(self.indices[-1] - self.indices[position]),
+        )
+        for cell, cells in zip(self.row(position), self.grid.columns, strict=True):
+            if cell is not None:
+                yield cell.encode() in bytes_of(cells.text.slice(start, count))[1].tobytes()
+
     def starts_at_left(self, row: Row) -> bool:
         column = row.index(filled(row)[0])
         return not column or not any(any(other[:column]) for other in self.rows)
@@ -106,6 +125,8 @@ def survey_of(grid: Grid, occupied: Indices) -> Survey:
 
 def _are_values(cells: Row) -> bool:
     """Whether values outnumber words by over two to one. Stops once the rest cannot change that."""
+    if _PLAIN_NUMBERS.fullmatch("\0".join(filter(None, cells))):
+        return True
     lead = 0
     left = len(cells)
     for cell in cells:
