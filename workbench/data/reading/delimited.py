@@ -21,7 +21,7 @@ from workbench.data.reading.decoding import read_text
 from workbench.data.reading.delimiter import SAMPLE_BYTES, find_delimiter, usual_width
 from workbench.data.reading.frame import READ_SHARE, Contents
 from workbench.data.reading.grid import Cells, Grid
-from workbench.data.reading.guards import GUARD_MARKS, unguarded
+from workbench.data.reading.guards import may_have_guards, unguarded
 from workbench.data.reading.layout import find_table, line_of
 from workbench.data.reading.overrides import Overrides
 from workbench.data.reading.records import (
@@ -57,7 +57,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
         raise InputError("It holds HTML, XML or JSON; save the table as CSV or xlsx.")
     delimiter = delimiter or find_delimiter(sample)
     grid = _grid(_batches(text, delimiter, sample, progress), progress)
-    if b"'" in text and any(mark in text for mark in GUARD_MARKS):
+    if may_have_guards(text):
         grid = Grid([Cells(unguarded(cells.text)) for cells in grid.columns], grid.field_counts)
     contents = find_table(grid, overrides.header_row)
     contents.notices += notices

@@ -22,7 +22,7 @@ _MAYBE_AMOUNT = re.compile(
 )
 _UNUSUAL = re.compile(r"[^-+01.,%() ]")
 _PLAINER = str.maketrans("\xa0\u2009\u202f−–", "   --")
-_ACCOUNTING_ZERO = "$-"
+_ACCOUNTING_ZERO = "zero"
 # An exponent, unlike a division, gives the nearest float: 8.2% is 0.082.
 _AS_FORM = {
     decimal: str.maketrans(
@@ -126,7 +126,7 @@ def _units(shapes: list[str]) -> list[Finding]:
     findings = [Finding(Topic.PERCENT)] if any(percent) else []
     if any(percent) and not all(percent):
         findings.append(Finding(Topic.MIXED_UNITS, ["percentages", "plain numbers"]))
-    signs = {found[0].rstrip(".") for shape in shapes if (found := re.search(CURRENCY, shape))}
+    signs = {sign.rstrip(".") for shape in shapes for sign in re.findall(CURRENCY, shape)}
     if len(signs) > 1:
         findings.append(Finding(Topic.MIXED_UNITS, sorted(signs)))
     return findings
