@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from workbench.data.habits import Habits
 from workbench.data.labels import nominal
 from workbench.data.reading import kinds
+from workbench.data.reading.census import Census
 from workbench.data.reading.dates import parse_dates
 from workbench.data.reading.grid import Cells
 from workbench.data.reading.numbers import parse_numbers
@@ -111,3 +112,24 @@ def test_categories_are_as_pandas_would_make_them():
     pd.testing.assert_extension_array_equal(pickle.loads(pickle.dumps(ours)), theirs)
     with pytest.raises(ValueError, match="different"):
         nominal(np.array([0]), ["a", "a"])
+
+
+@given(st.lists(st.lists(LABELS, min_size=5, max_size=5), min_size=1, max_size=4))
+def test_a_census_gives_each_column_its_own_labels(columns):
+    census = Census.of_columns([pa.array(column, TEXT) for column in columns])
+    for place, column in enumerate(columns):
+        assert sorted(census.labels[census.span(place)]) == sorted(set(column) - {None})
+        assert [[*census.labels, None][code] for code in census.codes_in(place)] == column
+
+
+@pytest.mark.parametrize("period", [2, 3, 16, 100])
+def test_amounts_are_found_among_any_pattern_of_other_cells(read, period):
+    rows = [f"${row}" if row % period else "unknown" for row in range(1_600)]
+    rows[0] = "ask 2"
+    assert read("\n".join(["price", *rows])).frame["price"].dtype == float
+
+
+@pytest.mark.parametrize("count", [5, 600, 12_000])
+def test_a_marker_is_found_among_many_labels_that_start_like_one(read, count):
+    table = read("\n".join(["code", *(f"N{row}x" for row in range(count)), "N/A"]))
+    assert table.frame["code"].isna().tolist() == [False] * count + [True]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Indices, Mask
+from workbench.core.arrays import Indices
 from workbench.data.reading.bundles import joined
 from workbench.data.reading.tally import Tally
 from workbench.data.texts import Texts, taken
@@ -64,7 +64,7 @@ class Census(Tally):
         height = len(self.texts[0])
         return self.codes[column * height : (column + 1) * height]
 
-    def columns_with(self, chosen: Mask | Indices) -> list[int]:
+    def columns_with(self, chosen: Indices) -> list[int]:
         """Those that have any of the `chosen` labels."""
         columns: list[int] = np.bincount(self.owners[chosen]).nonzero()[0].tolist()
         return columns

@@ -18,6 +18,7 @@ from workbench.data.reading.spellings import commonest_spellings, composed, may_
 from workbench.data.texts import (
     NO_TEXT,
     Texts,
+    among,
     as_list,
     as_numpy,
     bytes_of,
@@ -27,6 +28,7 @@ from workbench.data.texts import (
 
 MOST_LEVELS = 10_000
 
+_FEW_SUSPECTS = 500
 _MAY_START_MARKER = np.isin(range(256), [word.encode()[0] for word in markers.MAYBE_AMONG_LABELS])
 
 Findings = dict[int, list[Finding]]
@@ -66,6 +68,8 @@ def read_words(
 
 def _take_out_markers(census: Census, kept: Mask, findings: Findings) -> None:
     places = _MAY_START_MARKER.take(edge_bytes(census.distinct)[0]).nonzero()[0]
+    if len(places) > _FEW_SUSPECTS:
+        places = places[among(taken(census.distinct, places), [*markers.MAYBE_AMONG_LABELS])]
     words = census.some(places)
     if markers.MAYBE_AMONG_LABELS.isdisjoint(words):
         return
@@ -110,8 +114,8 @@ def _levels(census: Census, kept: Indices, findings: Findings) -> tuple[Any, Any
     order, twins = order_within(labels, owners)
     odd = may_be_respelt(labels)
     heads = None
-    if len(twins) or odd is not None:
-        suspects = census.columns_with(kept[twins if odd is None else [*twins, *odd.nonzero()[0]]])
+    if len(twins) or len(odd):
+        suspects = census.columns_with(kept[np.concatenate([twins, odd])])
         heads = _merge(labels, owners, census.counts[kept], order, suspects, findings)
         order = order[heads[order] == order]
         owners = owners.take(order)

@@ -17,11 +17,13 @@ CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫฿₴₦₱元円]|zł|Kč|kr\.?|Fr\.|Rs\.?"
     r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
+_SPACES = " \xa0\u2009\u202f"
 _MAYBE_AMOUNT = re.compile(
-    rf"(?:{CURRENCY}|[-+−–(\s])*+[0-9.,'’\s]*+(?:[eE][-+−–]?[0-9]+)?(?:{CURRENCY}|[-−–%)\s])*+"
+    rf"(?:{CURRENCY}|[-+−–({_SPACES}])*+[0-9.,'’{_SPACES}]*+(?:[eE][-+−–]?[0-9]+)?"
+    rf"(?:{CURRENCY}|[-−–%){_SPACES}])*+"
 )
 _UNUSUAL = re.compile(r"[^-+01.,%() ]")
-_PLAINER = str.maketrans("\xa0\u2009\u202f−–", "   --")
+_PLAINER = str.maketrans(f"{_SPACES}−–", "    --")
 _ACCOUNTING_ZERO = "zero"
 # An exponent, unlike a division, gives the nearest float: 8.2% is 0.082.
 _AS_FORM = {
@@ -56,7 +58,7 @@ def may_be_codes(text: Texts, values: Floats) -> Mask:
 
 def parse_numbers(text: Texts, counts: Indices, decimal: str, *, fixed: bool) -> Parsed:
     """Read each different `text`, with the `decimal` mark unless the other one fits more cells."""
-    shapes = Shapes(text, first_zeros=True)
+    shapes = Shapes(text, _MAYBE_AMOUNT.pattern.replace("*+", "*"), first_zeros=True)
     bare = list(map(_without_currency, watched(shapes.all)))
     parsed = Parsed(_values(shapes, bare, decimal))
     if not fixed and any(has_mark := ["." in shape or "," in shape for shape in bare]):
@@ -91,23 +93,16 @@ def _without_currency(shape: str) -> str:
 
 
 def _values(shapes: Shapes, bare: list[str], decimal: str) -> Floats:
-    forms = [_form(shape, decimal) for shape in watched(bare)]
-    if not any(forms):
-        return shapes.spread([np.nan] * len(forms), float)
-    # What is no number still needs places for its digits.
-    spare = ("0" + DIGIT * (shape.count("0") + shape.count("1")) for shape in shapes.all)
-    values = shapes.numbers([form or other for form, other in zip(forms, spare, strict=True)])
-    return np.where(
-        shapes.spread(list(map(bool, forms)), bool) & np.isfinite(values), values, np.nan
-    )
+    values = shapes.numbers([_form(shape, decimal) for shape in watched(bare)])
+    return np.where(np.isinf(values), np.nan, values)
 
 
 def _form(shape: str, decimal: str) -> str:
-    """How a program would write a number of that shape, if it is one."""
+    """How a program would write a number of that shape."""
     if shape == _ACCOUNTING_ZERO:
         return "0"
     if not _pattern(decimal).fullmatch(shape):
-        return ""
+        return "nan"
     sign = "-" if shape[0] in "-(" or shape[-1] == "-" else ""
     return sign + shape.strip("-+").translate(_AS_FORM[decimal])
 

@@ -18,7 +18,7 @@ from workbench.core.limits import check_table_size
 from workbench.data.reading.bundles import parted
 from workbench.data.reading.grid import columns_of
 from workbench.data.reading.tidying import tidy, tidy_columns
-from workbench.data.texts import TEXT, Texts, cells_of, matches, one_cell, taken
+from workbench.data.texts import TEXT, Bytes, Texts, cells_of, matches, one_cell, taken
 
 _CELLS_PER_BATCH = 100_000
 
@@ -85,15 +85,10 @@ def simple_batch(block: memoryview, delimiter: str, *, has_quotes: bool) -> Batc
     is_mark |= data == ord(delimiter)
     ends = is_mark.nonzero()[0]
     if has_quotes:
-        is_quote = data == ord('"')
-        n_quotes = int(np.count_nonzero(is_quote))
-        if n_quotes % 2:
+        if not (found := _fields_among_quotes(data, ends)):
             return None
-        if len(ends) % height or (is_quoted := _quoted(is_quote, ends, n_quotes)) is None:
-            ends = _outside(ends, is_quote.nonzero()[0])
-            height = int(np.count_nonzero(data.take(ends) == ord("\n")))
-            if (is_quoted := _quoted(is_quote, ends, n_quotes)) is None:
-                return None
+        ends, is_quoted = found
+        height = int(np.count_nonzero(data.take(ends) == ord("\n")))
     width, rest = divmod(len(ends), height)
     if rest or np.count_nonzero(data[ends[width - 1 :: width]] != ord("\n")):
         return None
@@ -109,6 +104,20 @@ def simple_batch(block: memoryview, delimiter: str, *, has_quotes: bool) -> Batc
     np.add(firsts[:, None], steps, out=by_column.reshape(width, height))
     whole = tidy(taken(cells_of(bounds, block), by_column), width)
     return Batch(parted(whole, width), height, whole=whole)
+
+
+def _fields_among_quotes(data: Bytes, marks: Indices) -> tuple[Indices, Mask] | None:
+    """Those of the `marks` that end a field, and which of the fields stand in quotes."""
+    is_quote = data == ord('"')
+    n_quotes = int(np.count_nonzero(is_quote))
+    if (is_quoted := _quoted(is_quote, marks, n_quotes)) is not None:
+        return marks, is_quoted
+    quotes = is_quote.nonzero()[0]
+    if n_quotes % 2 or np.count_nonzero(quotes[2::2] - quotes[1:-1:2] == 1):  # Unclosed, doubled.
+        return None
+    ends = _outside(marks, quotes)
+    is_quoted = _quoted(is_quote, ends, n_quotes)
+    return None if is_quoted is None else (ends, is_quoted)
 
 
 def _quoted(is_quote: Mask, ends: Indices, n_quotes: int) -> Mask | None:

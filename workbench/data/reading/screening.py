@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Indices
 from workbench.data.columns import Kind
 from workbench.data.reading.census import Census
-from workbench.data.reading.dates import may_be_date
+from workbench.data.reading.date_spellings import may_be_date
 from workbench.data.reading.numbers import may_be_number
 from workbench.data.texts import are_digits, bytes_of, holding
 

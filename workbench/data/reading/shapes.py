@@ -19,26 +19,37 @@ from workbench.data.texts import (
     bytes_of,
     cells_of,
     digits_after_digits,
+    matches,
     taken,
 )
 
 DIGIT = "#"
 """In a form, the place of a cell's next digit."""
 
+_FEW_SHAPES = 500
+
 
 class Shapes:
-    """A cell's shape has a 1 for each digit, or if asked, a 0 for a zero that follows no digit."""
+    """A cell's shape has a 1 for each digit, or if asked, a 0 for a zero that follows no digit.
 
-    def __init__(self, text: Texts, *, first_zeros: bool = False) -> None:
+    Where there are many, those that do not fit the RE2 pattern `wanted` count as the empty shape.
+    """
+
+    def __init__(self, text: Texts, wanted: str, *, first_zeros: bool = False) -> None:
         bounds, self._data = bytes_of(text)
         bounds = bounds - bounds[0]
-        self._starts, self._is_digit = bounds[:-1], are_digits(self._data)
+        self._bounds, self._is_digit = bounds, are_digits(self._data)
         self._digits = (self._data - ord("0")) * self._is_digit
         ones = self._is_digit
         if first_zeros:
             ones = (self._digits > 0) | digits_after_digits(bounds, self._is_digit)[:-1]
         tally = Tally.of(cells_of(bounds, self._data - self._digits + ones))
-        self.all, self._codes = tally.labels, tally.codes.astype(np.intp)
+        if len(tally.distinct) <= _FEW_SHAPES:
+            self.all, self._codes = tally.labels, tally.codes.astype(np.intp)
+        else:
+            fits = matches(tally.distinct, f"^(?:{wanted})$")
+            self.all = ["", *tally.some(fits.nonzero()[0])]
+            self._codes = (fits.cumsum() * fits).take(tally.codes)
 
     def spread(self, values: Sequence[Any], kind: type) -> NDArray[Any]:
         """From a value for each shape to a value for each cell."""
@@ -54,7 +65,7 @@ class Shapes:
     def two_digits(self, ends: Sequence[int]) -> Indices:
         """Each cell's one or two digits before the end given for its shape, unless that is 0."""
         past = len(self._pairs)
-        places = self.spread([end or past for end in ends], np.intp) + self._starts
+        places = self.spread([end or past for end in ends], np.intp) + self._bounds[:-1]
         numbers: Indices = self._pairs.take(places, mode="clip").astype(np.intp)
         return numbers
 
@@ -63,13 +74,16 @@ class Shapes:
         """By where they end, and then a zero."""
         pairs = np.zeros(len(self._digits) + 2, np.uint8)
         np.multiply(self._digits[:-1], 10, out=pairs[2:-1])
-        pairs[1:][self._starts] = 0
+        pairs[1:][self._bounds[:-1]] = 0
         pairs[1:-1] += self._digits
         return pairs
 
     def numbers(self, forms: Sequence[str]) -> Floats:
-        """Each cell's digits, written into the form for its shape, which has a place for each."""
+        """Each cell's digits in the form for its shape, which has places for all or for none."""
+        is_digit = self._is_digit
+        if not all(has_places := [DIGIT in form for form in forms]):
+            is_digit = is_digit & self.spread(has_places, bool).repeat(np.diff(self._bounds))
         bounds, blanks = bytes_of(taken(as_arrow_text(forms), self._codes))
         written = blanks.copy()
-        written[blanks == ord(DIGIT)] = self._data[self._is_digit]
+        written[blanks == ord(DIGIT)] = self._data[is_digit]
         return as_numpy(cells_of(bounds, written).cast(pa.float64()))

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from workbench.core.arrays import Indices, Mask
+from workbench.core.arrays import Indices
 from workbench.core.progress import watched
 from workbench.data.texts import Texts, as_arrow_text, bytes_of, holding, mapped, top_byte
 
@@ -15,12 +15,12 @@ def composed(labels: Texts) -> Texts:
     return labels if top_byte(labels) < 128 else mapped(labels, partial(normalize, "NFC"))
 
 
-def may_be_respelt(labels: Texts) -> Mask | None:
-    """The labels that have more to forgive than case, if any have."""
+def may_be_respelt(labels: Texts) -> Indices:
+    """The places of those that have more to forgive than case."""
     data = bytes_of(labels)[1].view(np.int8)  # Signed, so that all beyond ASCII is negative.
     is_odd, is_space = data < ord(" "), data == ord(" ")
     is_odd[1:] |= is_space[1:] & is_space[:-1]
-    return holding(labels, is_odd) if np.count_nonzero(is_odd) else None
+    return holding(labels, is_odd).nonzero()[0] if np.count_nonzero(is_odd) else np.arange(0)
 
 
 def commonest_spellings(labels: list[str], counts: Indices) -> Indices | None:
