@@ -1,10 +1,14 @@
 """The order of labels: 'Week 2' before 'Week 10', whatever the letter case."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Indices, Mask
+from workbench.core.progress import of_this_thread
+from workbench.core.waiting import cancellable
 from workbench.data.texts import (
     Bytes,
     Texts,
@@ -19,6 +23,7 @@ from workbench.data.texts import (
 
 _DENSE = pc.RankOptions(tiebreaker="dense")
 _NOT_A_NUMBER = 255
+_SOON_SORTED = 50_000
 _NO_PLACES = np.zeros(0, np.intp)
 
 
@@ -42,7 +47,9 @@ def order_within(labels: Texts, groups: Indices | int) -> tuple[Indices, Indices
 
 
 def _ranks(texts: Texts) -> Indices:
-    return as_numpy(pc.call_function("rank", [texts], _DENSE)).view(np.int64)
+    rank = partial(pc.call_function, "rank", [texts], _DENSE)
+    progress = of_this_thread.get() if len(texts) > _SOON_SORTED else None
+    return as_numpy(cancellable(rank, progress) if progress else rank()).view(np.int64)
 
 
 def _keys(labels: Texts) -> Texts:

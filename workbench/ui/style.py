@@ -34,6 +34,7 @@ def apply_theme(name: str) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
+    application.setStyleSheet("")  # Replacing one restyles each widget again for every parent.
     application.setPalette(palette)
     sheet = Template((RESOURCES / "themes" / "style.qss").read_text("utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(theme), icons=_ICONS.as_posix()))

@@ -67,7 +67,7 @@ def test_the_kernel_tells_labels_apart(labels, start):
     ("count", "width"), [(10_239, 1), (10_240, 1), (10_241, 1), (9, 64), (9, 65)]
 )
 def test_a_long_column_is_tallied_on_either_side_of_the_kernels_limits(count, width):
-    labels = [str(row % count).rjust(width, "x") if row % 10_301 else None for row in range(25_000)]
+    labels = [str(row % count).rjust(width, "x") if row % 10_301 else None for row in range(50_000)]
     tally = Tally.of(pa.array(labels, TEXT))
     assert len(tally.labels) == count
     assert [[*tally.labels, None][code] for code in tally.codes] == labels

@@ -4,7 +4,6 @@ import codecs
 import locale
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pyarrow as pa
 
@@ -91,6 +90,8 @@ def _detect(raw: bytes) -> str:
     telling = next(beyond_ascii, None)
     if raw and telling is None and not raw[:_GLANCE].translate(None, _PRINTABLE):
         return "ascii"
+    import chardet  # Late, as that takes longer than reading most files.
+
     found = chardet.detect(
         raw[telling : (telling or 0) + 2 * _BLOCK],
         max_bytes=_SAMPLE,

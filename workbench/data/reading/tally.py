@@ -17,7 +17,7 @@ from workbench.data.texts import Texts, as_list, bytes_of, is_filled, taken
 
 _MOST_EXAMPLES = 1_000
 _KERNEL = "workbench.data.kernels.labels"
-_CELLS_WORTH_A_KERNEL, _CELLS_WORTH_LOADING_IT = 1_000, 10_000
+_CELLS_WORTH_A_KERNEL, _CELLS_WORTH_LOADING_IT = 1_000, 50_000
 _FEW_LABELS = 300
 
 
