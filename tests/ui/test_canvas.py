@@ -109,3 +109,14 @@ def test_a_large_tree_unfolds_whole_with_items_only_in_sight(analyst, tmp_path):
     canvas.look_at(canvas.tree_view.layout.rect(500).center(), canvas.middle, 1)
     assert 500 in canvas.cards
     assert len(canvas.scene().items()) < 60
+
+
+def test_a_tree_is_refitted_though_its_tab_is_left_just_after_a_resize(analyst):
+    analyst.window.resize(1900, 1100)
+    canvas = analyst.grow("titanic.csv")["ID3"].canvas
+    analyst.window.resize(1280, 720)
+    analyst.bot.wait(1)
+    analyst.go_to("Preprocess")
+    analyst.bot.wait(300)
+    analyst.go_to("Classify")
+    analyst.bot.waitUntil(lambda: canvas.zoom <= canvas.zoom_to_show_all * 1.01, timeout=3_000)

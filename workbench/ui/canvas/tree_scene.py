@@ -1,7 +1,7 @@
 """One tree in a scene. Only the cards in sight are items, so any size of tree moves smoothly."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSizeF, QTimer
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QShowEvent
 
 from workbench.drawing.edges import paint_edges
 from workbench.drawing.layout import OVERHANG, Layout
@@ -98,6 +98,10 @@ class TreeScene(ZoomView):
         super().resizeEvent(event)
         self._place_minimap()
         self._refit.start(_REFIT_MILLISECONDS if self.tree_view.is_ready else 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refit.start(0)  # One may have fallen due while it was hidden.
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
