@@ -30,6 +30,11 @@ CASES = [
     ("csv", "own labels", 10_000, 20),
     ("csv", "own labels", 100_000, 20),
     ("csv", "own labels", 2000, 300),
+    ("csv", "gappy labels, as NA", 1000, 12),
+    ("csv", "gappy labels, as NA", 150, 1000),
+    ("csv", "accents", 150, 5),
+    ("csv", "accents", 100_000, 20),
+    ("csv", "amounts", 100_000, 5),
     ("csv", "records", 150, 14),
     ("csv", "records", 1500, 14),
     ("csv", "records", 100_000, 14),
@@ -69,6 +74,9 @@ def make_frame(content: str, rows: int, columns: int) -> pd.DataFrame:
         return ["".join(rng.choice(list("bcdefghik"), rng.integers(3, 12))) for _ in range(count)]
 
     makers["own labels"] = lambda: rng.choice(words(rng.integers(2, 11)), rows)
+    makers["gappy labels"] = lambda: np.where(rng.random(rows) < 0.1, None, makers["own labels"]())
+    makers["accents"] = lambda: rng.choice(["Zürich", "Genève", "Bern", "Neuchâtel"], rows)
+    makers["amounts"] = lambda: [f"${amount:,.2f}" for amount in rng.gamma(2, 900, rows)]
     makers["identifiers"] = lambda: [f"{n}-{word}" for n, word in enumerate(words(rows))]
     if content == "records":
         chosen[-1] = lambda: pd.DatetimeIndex(makers["dates"]()).strftime("%m/%d/%Y")

@@ -52,6 +52,7 @@ def bytes_of(text: Texts) -> tuple[NDArray[np.int64], Bytes]:
 def edge_bytes(text: Texts) -> tuple[Bytes, Bytes]:
     """The first and the last byte of each cell. An empty cell has its neighbours'."""
     bounds, data = bytes_of(text)
+    data = data if len(data) else np.zeros(1, np.uint8)
     places = bounds - bounds[0] if bounds[0] else bounds
     return data.take(places[:-1], mode="clip"), data.take(places[1:] - 1, mode="clip")
 
@@ -63,7 +64,9 @@ def top_byte(text: Texts) -> int:
 
 
 def are_digits(data: Bytes) -> Mask:
-    return data - ord("0") < 10  # What is below zero wraps around.
+    values = data - ord("0")  # What is below zero wraps around.
+    is_digit: Mask = np.less(values, 10, out=values.view(bool))
+    return is_digit
 
 
 def digits_after_digits(bounds: Indices, is_digit: Mask) -> Mask:
@@ -77,8 +80,10 @@ def digits_after_digits(bounds: Indices, is_digit: Mask) -> Mask:
 def holding(text: Texts, chosen: Mask) -> Mask:
     """Which cells hold any of the `chosen` bytes. An empty cell goes by the byte after it."""
     bounds = bytes_of(text)[0]
-    found: Mask = np.logical_or.reduceat(np.concatenate([chosen, [False]]), bounds - bounds[0])
-    return found[:-1]
+    starts, found = bounds[:-1] - bounds[0], np.zeros(len(text), bool)
+    count = starts.searchsorted(len(chosen))
+    np.logical_or.reduceat(chosen, starts[:count], out=found[:count])
+    return found
 
 
 def is_filled(text: Texts) -> Mask:

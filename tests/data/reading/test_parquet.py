@@ -4,8 +4,10 @@ from decimal import Decimal
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from tests.data.reading.views import cells, told
+from workbench.data.columns import kind_of
 from workbench.data.reading import read_table
 
 
@@ -40,3 +42,13 @@ def test_declared_levels_keep_their_order(tmp_path):
     table = read_table(tmp_path / "a.parquet")
     assert cells(table) == {"size": ["large", None, "small"]}
     assert list(table.frame["size"].cat.categories) == ["small", "medium", "large"]
+
+
+@pytest.mark.parametrize("kind", ["text", "numeric", "date"])
+def test_a_category_that_is_only_an_empty_text_can_take_any_kind(tmp_path, kind):
+    pd.DataFrame({"x": pd.Categorical(["", ""]), "y": ["a", "b"]}).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    frame = read_table(tmp_path / "t.parquet", kinds={"x": kind}).frame
+    assert kind_of(frame["x"]) == kind
+    assert frame["y"].tolist() == ["a", "b"]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from workbench.data.habits import Habits
 from workbench.data.labels import nominal
-from workbench.data.reading import kinds
+from workbench.data.reading import kinds, markers
 from workbench.data.reading.census import Census
 from workbench.data.reading.dates import parse_dates
 from workbench.data.reading.grid import Cells
@@ -97,7 +97,9 @@ def test_screening_lets_every_number_and_date_through(parts):
     assert [label for label in values if not kinds_like(label)] == []
 
 
-@pytest.mark.parametrize("label", ["18-25", "65+", "A1.5", "Week 12", "7590-VHVEG", "3rd", "May"])
+@pytest.mark.parametrize(
+    "label", ["18-25", "65+", "A1.5", "Week 12", "7590-VHVEG", "3rd", "May", "12 7 255 0"]
+)
 def test_screening_stops_common_labels(label):
     assert not kinds_like(label)
 
@@ -133,3 +135,9 @@ def test_amounts_are_found_among_any_pattern_of_other_cells(read, period):
 def test_a_marker_is_found_among_many_labels_that_start_like_one(read, count):
     table = read("\n".join(["code", *(f"N{row}x" for row in range(count)), "N/A"]))
     assert table.frame["code"].isna().tolist() == [False] * count + [True]
+
+
+@pytest.mark.parametrize("marker", sorted(markers.AMONG_VALUES))
+def test_amounts_are_found_however_many_cells_are_markers(read, marker):
+    rows = [f"a;{marker.upper()}"] * 3_000 + [f"a;{row}%" for row in range(40)]
+    assert read("\n".join(["key;share", *rows])).frame["share"].max() == 0.39

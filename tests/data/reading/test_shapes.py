@@ -69,13 +69,10 @@ def test_amounts_of_many_shapes_in_one_column(written, strays):
     np.testing.assert_array_equal(values, np.array([value for _, value in pairs], float))
 
 
-@pytest.mark.parametrize(
-    ("written", "year"),
-    [(1900, 1900), (2000, 2000), (2023, 2023), (0, 2000), (39, 2039), (40, 1940)],
-)
-def test_only_the_days_of_the_calendar_exist(written, year):
+@pytest.mark.parametrize("year", [1, 1900, 2000, 2023, 2024, 9998])
+def test_only_the_days_of_the_calendar_exist(year):
     months, days = np.divmod(np.arange(10_000), 100)
-    found = midnights(np.full(10_000, written), months, days)
+    found = midnights(np.full(10_000, year), months, days)
     real = [dt.date(year, 1, 1) + dt.timedelta(n) for n in range(365 + calendar.isleap(year))]
     assert np.flatnonzero(~np.isnat(found)).tolist() == [100 * x.month + x.day for x in real]
     assert found[~np.isnat(found)].astype("M8[D]").tolist() == real
@@ -92,3 +89,8 @@ def test_a_part_number_that_starts_like_a_date_is_a_label(read):
         cells(read("part,n\n1005-01-07-9421,1\n1005-01-07-9422,2\n"))["part"][0]
         == "1005-01-07-9421"
     )
+
+
+def test_only_a_year_of_two_digits_is_given_a_century():
+    values = parsed(parse_dates, ["1/1/00", "1/1/39", "1/1/40", "1/1/0001", "1/1/0000"], "mdy")
+    assert values.astype("M8[Y]").astype(str).tolist() == ["2000", "2039", "1940", "0001", "NaT"]

@@ -66,7 +66,11 @@ def may_be_date(label: str) -> bool:
     if not (all(map(_may_be_in_date, words)) and _TWO_DIGITS.search(label)):
         return False
     groups = len(_DIGITS.findall(label))
-    return groups == 3 or (groups > 3 and ":" in label) or bool(words and _ANY_MONTH.search(label))
+    return (
+        groups == 3
+        or (3 < groups < 10 and ":" in label)
+        or bool(words and _ANY_MONTH.search(label))
+    )
 
 
 def _may_be_in_date(word: str) -> bool:
@@ -89,6 +93,7 @@ class Layout(NamedTuple):
     unwritten_month: Any = 0
     unwritten_day: Any = 0
     half: Any = 0
+    has_short_year: Any = False
     has_zone: Any = False
     has_dotted_day: Any = False
     is_open: Any = False
@@ -115,6 +120,7 @@ def layout_of(shape: str, *, requested: bool) -> Layout:
         unwritten_month=0 if month else _MONTHS.get(cells.get("name", ""), 1),
         unwritten_day=0 if day else 1,
         half=("", "am", "pm").index(cells["half"]),
+        has_short_year=len(cells["year"]) == 2,
         has_zone="zone" in ends,
         has_dotted_day=day > 0 and shape.encode().startswith(b".", day),
         is_open="either" in ends,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.core.arrays import Indices
 from workbench.core.progress import watched
 from workbench.data.reading.date_spellings import ANY_SPELLING, SERIAL, Layout, layout_of
-from workbench.data.reading.days import FIRST_SHORT_YEAR, NO_TIME, midnights
+from workbench.data.reading.days import NO_TIME, midnights
 from workbench.data.reading.findings import Finding, Topic
 from workbench.data.reading.marked import cast_beside_markers, is_marker
 from workbench.data.reading.markers import Counts
@@ -22,7 +22,7 @@ from workbench.data.texts import Texts, as_numpy, top_byte
 _TO_MOMENT = pc.CastOptions.safe(pa.timestamp("us"))
 _MAYBE_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]|$)")
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
-_MOST_DECIMALS = 9
+_FIRST_SHORT_YEAR, _MOST_DECIMALS = 1940, 9
 _ORDER_WORDS = {"dmy": "the day first", "mdy": "the month first"}
 
 
@@ -43,6 +43,9 @@ def parse_dates(
     layouts = [layout_of(shape, requested=requested) for shape in watched(shapes.all)] or [Layout()]
     parts = Layout._make(zip(*layouts, strict=True))
     year = 100 * shapes.two_digits(parts.century) + shapes.two_digits(parts.year)
+    if any(parts.has_short_year):
+        in_full = _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100
+        year = np.where(shapes.spread(parts.has_short_year, bool), in_full, year)
     day, month = shapes.two_digits(parts.day), shapes.two_digits(parts.month)
     for number, unwritten in (day, parts.unwritten_day), (month, parts.unwritten_month):
         if any(unwritten):
@@ -61,8 +64,8 @@ def parse_dates(
     if requested and (is_serial := shapes.where(SERIAL.fullmatch)).any():
         seconds = as_numpy(text.filter(is_serial).cast(pa.float64())) * 86_400
         parsed.values[is_serial] = _SERIAL_ZERO + seconds.round().astype("timedelta64[s]")
-    if np.count_nonzero((year < 100) & shapes.spread(parts.year, bool)):
-        span = [str(FIRST_SHORT_YEAR), str(FIRST_SHORT_YEAR + 99)]
+    if any(parts.has_short_year):
+        span = [str(_FIRST_SHORT_YEAR), str(_FIRST_SHORT_YEAR + 99)]
         parsed.findings.append(Finding(Topic.SHORT_YEARS, span))
     if any(parts.has_zone):
         parsed.findings.append(Finding(Topic.ZONES))

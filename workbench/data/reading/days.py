@@ -5,12 +5,11 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices
 
-FIRST_SHORT_YEAR = 1940
 NO_TIME = np.timedelta64("NaT", "us")
 
 _YEARS = np.arange(10_000)
-_YEARS[:100] = FIRST_SHORT_YEAR + (_YEARS[:100] - FIRST_SHORT_YEAR) % 100
 _NEW_YEARS = (_YEARS - 1970).astype("M8[Y]").astype("M8[us]")
+_NEW_YEARS[0] = np.datetime64("NaT", "us")
 _IS_LEAP = (_YEARS % 4 == 0) & ((_YEARS % 100 != 0) | (_YEARS % 400 == 0))
 
 

@@ -22,9 +22,9 @@ _MAYBE_AMOUNT = re.compile(
     rf"(?:{CURRENCY}|[-+−–({_SPACES}])*+[0-9.,'’{_SPACES}]*+(?:[eE][-+−–]?[0-9]+)?"
     rf"(?:{CURRENCY}|[-−–%){_SPACES}])*+"
 )
-_UNUSUAL = re.compile(r"[^-+01.,%() ]")
+_UNUSUAL = re.compile(r"[^-+0-9.,%() ]")
 _PLAINER = str.maketrans(f"{_SPACES}−–", "    --")
-_ACCOUNTING_ZERO = "zero"
+_ACCOUNTING_ZERO, _NO_NUMBER = "zero", "nan"
 # An exponent, unlike a division, gives the nearest float: 8.2% is 0.082.
 _AS_FORM = {
     decimal: str.maketrans(
@@ -33,8 +33,11 @@ _AS_FORM = {
     for decimal in ".,"
 }
 
-may_be_number = _MAYBE_AMOUNT.fullmatch
-"""True of every number, and of few other labels with a digit."""
+
+def is_number(label: str) -> bool:
+    """With either decimal mark."""
+    bare = _without_currency(label)
+    return bool(bare) and any(_form(bare, decimal) != _NO_NUMBER for decimal in ".,")
 
 
 def first_code(text: Texts, values: Floats) -> str | None:
@@ -102,7 +105,7 @@ def _form(shape: str, decimal: str) -> str:
     if shape == _ACCOUNTING_ZERO:
         return "0"
     if not _pattern(decimal).fullmatch(shape):
-        return "nan"
+        return _NO_NUMBER
     sign = "-" if shape[0] in "-(" or shape[-1] == "-" else ""
     return sign + shape.strip("-+").translate(_AS_FORM[decimal])
 

@@ -9,8 +9,8 @@ from workbench.core.arrays import Indices
 from workbench.data.columns import Kind
 from workbench.data.reading.census import Census
 from workbench.data.reading.date_spellings import may_be_date
-from workbench.data.reading.numbers import may_be_number
-from workbench.data.texts import are_digits, bytes_of, holding
+from workbench.data.reading.numbers import is_number
+from workbench.data.texts import are_digits, bytes_of, edge_bytes, holding
 
 _FEW_LABELS, _PROBED_CELLS = 32, 16
 # By the golden ratio, which keeps in step with no pattern of rows.
@@ -23,7 +23,8 @@ def likely_kinds(census: Census) -> dict[int, set[Kind]]:
     is_digit = are_digits(bytes_of(census.distinct)[1])
     if not np.count_nonzero(is_digit):
         return {}
-    places = holding(census.distinct, is_digit).nonzero()[0]
+    is_error = edge_bytes(census.distinct)[0] == ord("#")  # As #DIV/0!, which may fill a column.
+    places = (holding(census.distinct, is_digit) > is_error).nonzero()[0]
     if len(places) > _FEW_LABELS:
         spans = pairwise(places.searchsorted(census.edges).tolist())
         places = np.concatenate([_probe(census, places[a:b]) for a, b in spans if a < b])
@@ -50,4 +51,4 @@ def kinds_like(label: str) -> tuple[Kind, ...]:
     """What it may be: this misses no number or date that has a digit, and names few others."""
     if not _DIGITS.search(label):
         return ()
-    return (Kind.DATE,) * may_be_date(label) + (Kind.NUMERIC,) * bool(may_be_number(label))
+    return (Kind.DATE,) * may_be_date(label) + (Kind.NUMERIC,) * is_number(label)
