@@ -131,3 +131,12 @@ def test_header_over_unnamed_row_numbers(read):
 def test_header_row_override(read):
     assert cells(read("a,b\n\nc,d\nx,y\n", header_row=3)) == {"c": ["x"], "d": ["y"]}
     assert cells(read("a\nb\n", header_row=0)) == {"Column 1": ["a", "b"]}
+
+
+@pytest.mark.parametrize("word", ["Итого", "合计", "Gesamt", "Sub-total"])
+@pytest.mark.parametrize("name", ["Zürich", "Москва", "Samos"])
+@pytest.mark.parametrize("count", [3, 200])
+def test_an_inner_total_is_found_among_names_in_any_script(read, word, name, count):
+    rows = [f"{name},2"] * count
+    table = read("\n".join(["town,sales", *rows, f"{word},{2 * count}", *rows]))
+    assert table.frame["sales"].tolist() == [2] * (2 * count)

@@ -96,7 +96,10 @@ def _without_currency(shape: str) -> str:
 
 
 def _values(shapes: Shapes, bare: list[str], decimal: str) -> Floats:
-    values = shapes.numbers([_form(shape, decimal) for shape in watched(bare)])
+    forms = [_form(shape, decimal) for shape in watched(bare)]
+    if set(forms) == {_NO_NUMBER}:
+        return shapes.spread([np.nan] * len(forms), float)
+    values = shapes.numbers(forms)
     return np.where(np.isinf(values), np.nan, values)
 
 

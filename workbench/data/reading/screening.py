@@ -51,4 +51,4 @@ def kinds_like(label: str) -> tuple[Kind, ...]:
     """What it may be: this misses no number or date that has a digit, and names few others."""
     if not _DIGITS.search(label):
         return ()
-    return (Kind.DATE,) * may_be_date(label) + (Kind.NUMERIC,) * is_number(label)
+    return (Kind.NUMERIC,) if is_number(label) else (Kind.DATE,) * may_be_date(label)

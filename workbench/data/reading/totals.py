@@ -21,6 +21,7 @@ _TOTAL = rf"(?i)(?:^|[ \t\n]){_WORD}(?:$|[ \t\n:(])"
 _SUMMARY = re.compile(rf"(?i)(?:{_WORD}|average|avg|mean|median|count|min|max|overall)\s?:?")
 _MOST_CANDIDATES = 2_000
 _FEW_SUSPECTS = 100
+_BEYOND_LATIN = 0xD0  # The first byte of such a letter.
 _SUMMED_COLUMNS = 6
 
 
@@ -78,12 +79,12 @@ def _named_totals(grid: Grid, body: Indices) -> Indices:
 
 
 def _say_total(text: Texts) -> Mask:
-    """Each word for it has “tot”, or an s and an m one letter apart, or is not plain letters."""
+    """Each word for it has “tot”, or an s and an m one letter apart, or is not in Latin letters."""
     if top_byte(text) < ord("M"):  # As among numbers.
         return np.zeros(len(text), bool)
-    data = bytes_of(text)[1] | 0x20  # In lower case.
+    data = bytes_of(text)[1]
+    hints, data = data >= _BEYOND_LATIN, data | 0x20  # In lower case.
     first, second, third = data[:-2], data[1:-1], data[2:]
-    hints = data > 127
     hints[:-2] |= (first == ord("s")) & (third == ord("m"))
     hints[:-2] |= (first == ord("t")) & (third == ord("t")) & (second == ord("o"))
     if not (count := np.count_nonzero(hints)):
