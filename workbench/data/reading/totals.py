@@ -83,8 +83,8 @@ def _say_total(text: Texts) -> Mask:
     if top_byte(text) < ord("M"):  # As among numbers.
         return np.zeros(len(text), bool)
     data = bytes_of(text)[1]
-    hints, data = data >= _BEYOND_LATIN, data | 0x20  # In lower case.
-    first, second, third = data[:-2], data[1:-1], data[2:]
+    hints, lower = data >= _BEYOND_LATIN, data | 0x20
+    first, second, third = lower[:-2], lower[1:-1], lower[2:]
     hints[:-2] |= (first == ord("s")) & (third == ord("m"))
     hints[:-2] |= (first == ord("t")) & (third == ord("t")) & (second == ord("o"))
     if not (count := np.count_nonzero(hints)):
