@@ -94,3 +94,9 @@ def test_a_part_number_that_starts_like_a_date_is_a_label(read):
 def test_only_a_year_of_two_digits_is_given_a_century():
     values = parsed(parse_dates, ["1/1/00", "1/1/39", "1/1/40", "1/1/0001", "1/1/0000"], "mdy")
     assert values.astype("M8[Y]").astype(str).tolist() == ["2000", "2039", "1940", "0001", "NaT"]
+
+
+def test_full_width_digits_count_in_values_and_stay_in_labels(read):
+    rows = ["３９．１,１２,２０２４年３月５日,Ａ１,００７", "40.5,１３,2024年3月6日,Ａ２,００８"]
+    frame = read("\n".join(["length,count,day,block,code", *rows])).frame
+    assert frame.iloc[0].tolist() == [39.1, 12, dt.datetime(2024, 3, 5), "Ａ１", "００７"]

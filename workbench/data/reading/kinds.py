@@ -75,7 +75,9 @@ def _read_tallied(
     census = Census.of_columns([cells.text for cells, _ in columns])
 
     def as_values(place: int, candidates: Iterable[Kind]) -> Column | list[Finding]:
-        return read_values(*columns[place], census.alone(place), candidates, overrides, habits)
+        return read_values(
+            *columns[place], census.alone(place).narrowed(), candidates, overrides, habits
+        )
 
     asked = {place: kind for place, (_, kind) in enumerate(columns)}
     if asked == {0: None} and len(census.distinct) < _SHORT:
@@ -84,7 +86,7 @@ def _read_tallied(
         if isinstance(outcome := as_values(0, first), Column):
             yield 0, outcome
             return
-    screened = {} if all(asked.values()) else likely_kinds(census)
+    screened = {} if all(asked.values()) else likely_kinds(census.narrowed())
     doubts: dict[int, list[Finding]] = {}
     for place, kind in list(asked.items()):
         if candidates := {Kind(kind)} & _VALUES if kind else screened.get(place):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,12 +13,23 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Indices, Mask
 from workbench.data.reading.findings import Finding, Topic, excerpt
-from workbench.data.texts import Texts, as_list, bytes_of, is_filled, taken
+from workbench.data.texts import (
+    Texts,
+    as_list,
+    bytes_of,
+    is_filled,
+    mapped,
+    matches,
+    taken,
+    top_byte,
+)
 
 _MOST_EXAMPLES = 1_000
 _KERNEL = "workbench.data.kernels.labels"
 _CELLS_WORTH_A_KERNEL, _CELLS_WORTH_LOADING_IT = 1_000, 50_000
 _FEW_LABELS = 300
+_FULL_WIDTH_START = "０".encode()[0]
+_NARROW = {code + ord("０") - ord("0"): code for code in range(ord("!"), ord("~") + 1)}
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,14 @@ class Tally:
     @cached_property
     def labels(self) -> list[str]:
         return as_list(self.distinct)
+
+    def narrowed(self) -> Self:
+        """With plain digits for full-width ones, which East Asian keyboards type."""
+        text = self.distinct
+        if top_byte(text) < _FULL_WIDTH_START or not (wide := matches(text, "[０-９]")).any():
+            return self
+        plain = mapped(text.filter(wide), lambda cell: cell.translate(_NARROW))
+        return replace(self, distinct=pc.replace_with_mask(text, wide, plain))
 
     def some(self, places: Indices) -> list[str]:
         if len(self.distinct) > _FEW_LABELS:
