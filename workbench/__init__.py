@@ -90,7 +90,7 @@ def __dir__() -> list[str]:
     return __all__
 
 
-def _svg_of(model: "Model") -> str | None:
+def _svg_of(model: Model) -> str | None:
     from workbench.export.notebook import svg_of
 
     return svg_of(model)

@@ -33,7 +33,9 @@ def test_measures_from_the_confusion_matrix_equal_those_from_the_rows(frame):
     assert scores.log_loss == pytest.approx(
         metrics.log_loss(frame.y, scores.answers.clip(0, 1), **weights)
     )
-    by_class = metrics.precision_recall_fscore_support(*pair, **weights, zero_division=np.nan)
+    by_class = metrics.precision_recall_fscore_support(
+        *pair, **weights, average=None, zero_division=np.nan
+    )
     assert pytest.approx(np.array(by_class), nan_ok=True) == scores.per_class.to_numpy().T
 
 
@@ -53,7 +55,9 @@ def test_curves_pass_through_scikit_learns_points():
         assert curves.precision[place] == pytest.approx(metrics.precision_score(actual, picked))
         assert curves.found[place] == pytest.approx(metrics.recall_score(actual, picked))
         assert curves.lift[place] == pytest.approx(actual[picked].mean() / actual.mean())
-    delivered, promised = calibration_curve(actual, (given + 1e-9).clip(0, 1), n_bins=10)
+    delivered, promised = calibration_curve(
+        actual, (given + 1e-9).clip(0, 1), n_bins=10, strategy="uniform"
+    )
     assert [*curves.delivered, *curves.promised] == pytest.approx([*delivered, *promised], abs=1e-8)
 
 

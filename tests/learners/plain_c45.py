@@ -119,13 +119,15 @@ class PlainC45:
     def recount(self, node, w):
         if "children" not in node:
             return {"counts": self.counts(w)}
-        children = list(map(self.recount, node["children"], self.divide(node, w)))
+        children = list(map(self.recount, node["children"], self.divide(node, w), strict=True))
         return node | {"counts": self.counts(w), "children": children}
 
     def prune(self, node, w):
         if "children" not in node:
             return node
-        node = node | {"children": list(map(self.prune, node["children"], self.divide(node, w)))}
+        node = node | {
+            "children": list(map(self.prune, node["children"], self.divide(node, w), strict=True))
+        }
         heaviest = max(child["counts"].sum() for child in node["children"])
         largest = [c for c in node["children"] if c["counts"].sum() >= heaviest - EPSILON][-1]
         raised = self.recount(largest, w)

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from workbench import __version__
 from workbench.core.errors import InputError
@@ -13,8 +13,6 @@ from workbench.data.reading_options import ReadingOptions
 from workbench.drawing.picture import PictureOptions
 from workbench.evaluation.plan_options import PlanOptions
 from workbench.learners.options import POSITIVE, THRESHOLD, PruningOptions
-
-Options = TypeVar("Options", bound=Configurable)
 
 _COMMANDS = {
     "inspect": "Show how a file is read.",
@@ -215,7 +213,7 @@ def _column_and_kind(text: str) -> tuple[str, str]:
     return name, kind
 
 
-def options_from(chosen: Namespace, options: type[Options]) -> Options:
+def options_from[Options: Configurable](chosen: Namespace, options: type[Options]) -> Options:
     return options(**given_for(chosen, options))
 
 

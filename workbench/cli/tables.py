@@ -1,7 +1,5 @@
 """From a command's flags to its table and question."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

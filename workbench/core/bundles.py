@@ -4,15 +4,13 @@ numba would pass every array as seven numbers. A call with all the grower's buff
 three hundred arguments, and compiling would take a fifth longer.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, imputils
 from numba.core.typing import templates
 from numba.extending import NativeValue, models, register_model, typeof_impl, unbox
-
-Tuple = TypeVar("Tuple", bound=type)
 
 
 class _Bundle(numba.types.Type):  # type: ignore[misc]
@@ -25,7 +23,7 @@ class _Bundle(numba.types.Type):  # type: ignore[misc]
         return self.name.partition("(")[0], ()
 
 
-def bundled(named_tuple: Tuple) -> Tuple:
+def bundled[Tuple: type](named_tuple: Tuple) -> Tuple:
     """Kernels may read its fields by name, and pass it on."""
 
     @typeof_impl.register(named_tuple)  # type: ignore[untyped-decorator]

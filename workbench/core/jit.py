@@ -6,7 +6,7 @@ counting, which otherwise costs more than a small node's whole search, and compi
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -17,30 +17,27 @@ from numpy.typing import NDArray
 from workbench.core.kernel_cache import cache_folder
 from workbench.core.linking import HelperCompiler, KernelCompiler, QuickCache
 
-Array: TypeAlias = NDArray[Any]
-Record: TypeAlias = Any
+type Array = NDArray[Any]
+type Record = Any
 """One element of a structured array; compiled code reads and writes its fields as attributes."""
 
-Arguments = ParamSpec("Arguments")
-Outcome = TypeVar("Outcome")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SHARED = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _HELPER = {**_SHARED, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. It must not inherit `forceinline` from one."""
     return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a helper into its callers, for the innermost loops."""
     compiled = numba.njit(function, forceinline=True, **_HELPER)
     return cast(Function, compiled)
 
 
-def pasted(function: Function) -> Function:
+def pasted[Function: Callable[..., Any]](function: Function) -> Function:
     """Paste a helper into its callers before typing.
 
     It may then return part of an array. For a large helper with one caller, this also saves
@@ -49,7 +46,7 @@ def pasted(function: Function) -> Function:
     return cast(Function, numba.njit(function, inline="always", **_SHARED))
 
 
-class Kernel(Generic[Arguments, Outcome]):
+class Kernel[**Arguments, Outcome]:
     """A compiled, cached function that Python calls, always with the same argument types."""
 
     def __init__(self, function: Callable[Arguments, Outcome]) -> None:

@@ -1,7 +1,5 @@
 """Options are declared once; forms, flags, validation and the reference page derive from them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace

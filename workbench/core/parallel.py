@@ -7,10 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
+from typing import Any
 
 _ROUNDS_BETWEEN_TRIES = 16
 _MOST_THREADS = 4_096  # One is started only when none is idle.
@@ -23,12 +20,10 @@ def free_threads() -> int:
         return 1
     if chosen := os.environ.get("TREE_WORKBENCH_THREADS"):
         return max(1, int(chosen))
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def map_in_threads(
+def map_in_threads[Item, Outcome](
     work: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True
 ) -> list[Outcome]:
     """Apply `work` to each item, in order of result; serially if threads are not `worthwhile`.

@@ -1,17 +1,13 @@
 """Progress reports and cancellation, shared by Python code and kernels."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TypeVar
 
 import numpy as np
 
 from workbench.core.errors import Cancelled
 
 Listener = Callable[[float, str], None]
-Item = TypeVar("Item")
 
 _ITEMS_BETWEEN_CHECKS = 32
 
@@ -47,13 +43,13 @@ of_this_thread: ContextVar[Progress | None] = ContextVar("progress", default=Non
 """The window's job that this thread is doing, if any."""
 
 
-def watched(items: Iterable[Item]) -> Iterable[Item]:
+def watched[Item](items: Iterable[Item]) -> Iterable[Item]:
     """For a long loop too deep to be handed a `Progress`: it ends if its job is cancelled."""
     progress = of_this_thread.get()
     return items if progress is None else _checked(items, progress)
 
 
-def _checked(items: Iterable[Item], progress: Progress) -> Iterator[Item]:
+def _checked[Item](items: Iterable[Item], progress: Progress) -> Iterator[Item]:
     for count, item in enumerate(items, 1):
         if not count % _ITEMS_BETWEEN_CHECKS:
             progress.check()

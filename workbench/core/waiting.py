@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
-from typing import TypeVar
 
 from workbench.core.progress import Progress
 
 _POLL_SECONDS = 0.03
 
-Outcome = TypeVar("Outcome")
 
-
-def cancellable(work: Callable[[], Outcome], progress: Progress) -> Outcome:
+def cancellable[Outcome](work: Callable[[], Outcome], progress: Progress) -> Outcome:
     """Run `work` on its own thread. Once cancelled, it is left to stop at its next check."""
     pool = ThreadPoolExecutor(1)
     future = pool.submit(copy_context().run, work)

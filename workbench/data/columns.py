@@ -1,16 +1,13 @@
 """The four kinds of column."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    Series: TypeAlias = pd.Series[Any]
-else:
-    Series = pd.Series
+type Series = pd.Series[Any]
 
 
 class Kind(StrEnum):

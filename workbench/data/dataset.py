@@ -1,7 +1,5 @@
 """A table and a question, encoded once for the kernels."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """A column's rows counted into bars, and each bar divided by class."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

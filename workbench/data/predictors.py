@@ -1,7 +1,5 @@
 """Predictors as the arrays that the kernels read: numbers as ranks, and levels as codes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, cast

@@ -1,7 +1,5 @@
 """The facts about each column that a first look needs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary

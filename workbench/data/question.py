@@ -1,7 +1,5 @@
 """What is predicted from what: the target, the task and the predictors, with safe defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """Steps that prepare a table: running them, refitting them inside a fold, and replaying them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What a model remembers about its columns, and how their values are written."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum

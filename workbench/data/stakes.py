@@ -1,7 +1,5 @@
 """How much each class counts in learning, and what each kind of mistake costs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real

@@ -1,7 +1,5 @@
 """Typed columns, the recipe that prepares them, and what was decided on the way."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path

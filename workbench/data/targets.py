@@ -1,7 +1,5 @@
 """A question's targets and weights as the arrays that the kernels read."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,7 @@
 """Arrow arrays of text, and their bytes, at a small cost for each call."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from workbench.core.arrays import Indices, Mask
 from workbench.core.progress import watched
 
-Bytes: TypeAlias = NDArray[np.uint8]
-Texts: TypeAlias = Any  # An Arrow array of TEXT. pyarrow has no type information.
+type Bytes = NDArray[np.uint8]
+type Texts = Any  # An Arrow array of TEXT. pyarrow has no type information.
 
 TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)

@@ -1,7 +1,5 @@
 """How much each column tells about the target, on its own."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What each card says, and how much room that takes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

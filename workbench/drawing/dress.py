@@ -1,7 +1,5 @@
 """What is laid over a tree for the moment, without moving any card."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

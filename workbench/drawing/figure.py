@@ -1,7 +1,5 @@
 """One page: title, legend, trees side by side, and a note on how to read them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

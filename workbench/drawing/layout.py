@@ -1,7 +1,5 @@
 """Where each visible card of a folded tree goes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property

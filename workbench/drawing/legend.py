@@ -1,7 +1,5 @@
 """Which colour is which class, and what shades and marks stand for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """A confusion matrix as a picture: a row for each class, and a column for each answer."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Deciding how much of each tree goes on a page, and on how many pages."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

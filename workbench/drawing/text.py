@@ -1,7 +1,5 @@
 """Measuring and wrapping plain text."""
 
-from __future__ import annotations
-
 import re
 import threading
 from functools import lru_cache

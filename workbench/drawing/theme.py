@@ -1,7 +1,5 @@
 """Colours and fonts."""
 
-from __future__ import annotations
-
 import json
 import sys
 from dataclasses import dataclass

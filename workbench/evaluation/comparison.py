@@ -1,7 +1,5 @@
 """Several learners on the same folds: first every tree, then every score."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

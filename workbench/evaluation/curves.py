@@ -1,7 +1,5 @@
 """The points of the curves that judge probabilities, and of the plots that judge numbers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

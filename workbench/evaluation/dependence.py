@@ -1,7 +1,5 @@
 """Partial dependence: the mean answer, were every row to have one value in a column."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Where two trees answer differently on held-out rows, and which is right there."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations

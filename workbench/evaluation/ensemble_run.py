@@ -1,7 +1,5 @@
 """An ensemble and those of its test, grown in step, so that it has a score at every size."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Why a node is as it is: the splits that were weighed, and the arithmetic."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from decimal import Decimal
 

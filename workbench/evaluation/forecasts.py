@@ -1,7 +1,5 @@
 """What a learner's trees said of the rows kept from them, before any class is chosen."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

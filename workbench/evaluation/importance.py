@@ -1,7 +1,5 @@
 """How much worse a model does when one column is shuffled among rows that it has not seen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 

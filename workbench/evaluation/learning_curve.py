@@ -1,7 +1,5 @@
 """The score against the number of training rows: whether more data would help."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """One small tree that answers as an ensemble does, and how often it really does."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """From options to a plan, or to the reason that the data allows none."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,7 +58,7 @@ def plan_on(dataset: Dataset, rows: Table | pd.DataFrame) -> Plan:
     if is_same := bool(repeated.all()):
         notices.append(Notice("The test rows are training rows, so the scores are optimistic."))
     elif repeated.any():
-        count = counted(repeated.sum(), "test row")
+        count = counted(int(repeated.sum()), "test row")
         test = test.only(~repeated)
         notices.append(Notice(f"Left out {count}, found among the training rows too."))
     words = f"{counted(test.n_rows, 'row')} of {shortened(test.table.name, 60) or 'test data'}"

@@ -1,7 +1,5 @@
 """Which rows are held out when."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 

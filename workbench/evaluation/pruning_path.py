@@ -1,7 +1,5 @@
 """A pruning method's subtrees from the full tree to the root, with the errors of each."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Held-out answers, and the measures made from them."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property

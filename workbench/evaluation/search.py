@@ -1,7 +1,5 @@
 """Finding good settings. The search is part of learning, so every test repeats it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

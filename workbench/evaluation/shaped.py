@@ -1,7 +1,5 @@
 """A tree made by hand, standing where a learner would."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

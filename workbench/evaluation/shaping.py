@@ -1,7 +1,5 @@
 """A tree being pruned and shaped by hand. Each change gives a new `Shaping`, so undo is exact."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """What pruning did, in words."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """How often each column takes the top splits when the training rows change."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 

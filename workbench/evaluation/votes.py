@@ -1,7 +1,5 @@
 """How each tree of an ensemble answers one row."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from itertools import cycle

@@ -1,7 +1,5 @@
 """A result as the Python script that gives it again."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import fields

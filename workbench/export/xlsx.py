@@ -1,8 +1,11 @@
 """Writing Excel workbooks. Text is written as text, so it never becomes a formula or a link."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import clear_frames
 from typing import Any
 
 import numpy as np
@@ -39,24 +42,36 @@ def write_sheet(
     path: Path, forms: Mapping[str, str], n_rows: int, parts: Iterable[Sequence[list[Any]]]
 ) -> None:
     """`forms` has each column's `date_form` by its name; a part, each one's cells in some rows."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
     if n_rows > _MOST_ROWS:
         raise InputError(f"A workbook holds only {_MOST_ROWS:,} rows. Save as CSV.")
     if len(forms) > MOST_COLUMNS:
         raise InputError(f"A workbook holds only {MOST_COLUMNS:,} columns. Save as CSV.")
     # A folder of its own, so that the rows of a cancelled workbook do not stay on the disk.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch})
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        ExitStack() as afterwards,
+        new_workbook(path, constant_memory=True, use_zip64=True, tmpdir=scratch) as book,
+    ):
         sheet = book.add_worksheet("Data")
-        try:
-            _write_rows(sheet, _write_headings(book, sheet, forms), parts)
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from error
-        finally:
-            sheet.row_data_fh.close()
+        afterwards.callback(lambda: sheet.row_data_fh.close())
+        _write_rows(sheet, _write_headings(book, sheet, forms), parts)
+
+
+@contextmanager
+def new_workbook(path: Path, **options: Any) -> Iterator[Any]:
+    """Zipped in memory: on a full disk XlsxWriter leaves its archive open, to fail again later."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    zipped = io.BytesIO()
+    book = Workbook(zipped, options)
+    yield book
+    try:
+        book.close()
+    except FileCreateError as error:
+        clear_frames(error.args[0].__traceback__)  # The archive must close before its buffer.
+        raise error.args[0] from error
+    path.write_bytes(zipped.getbuffer())
 
 
 def _write_headings(book: Any, sheet: Any, forms: Mapping[str, str]) -> list[Any]:

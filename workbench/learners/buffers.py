@@ -1,7 +1,5 @@
 """The arrays that a growth kernel works in. One tree after another can use the same ones."""
 
-from __future__ import annotations
-
 from functools import cache
 from math import prod
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Splits that a person chooses, counted by the same grower as any other."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The splits that a learner weighed at a node, found again by running it on each column alone."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise

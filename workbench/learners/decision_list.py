@@ -1,7 +1,5 @@
 """Decision lists (Rivest, 1987): the shortest account of the classes that a beam search finds."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass, replace
 from typing import Self

@@ -1,7 +1,5 @@
 """Any learner as a scikit-learn estimator."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, Self

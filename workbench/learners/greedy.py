@@ -1,7 +1,5 @@
 """What the learners of one greedy tree share: their options, and growing then pruning."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath

@@ -1,7 +1,5 @@
 """Running a growth kernel: more room when it needs it, and threads within a tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -5,8 +5,6 @@ A number takes two layers, weighted by how high and how low it is. The Gini gain
 stack is then a weighted sum of what it gains in each target: in Gini impurity, or in variance.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 

@@ -1,7 +1,5 @@
 """A beam search over lists of rules, and the dropping of those that do not pay."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -112,8 +110,8 @@ class ListSearch:
     def _counts(self, rows: Rows, places: Array, n_places: int) -> Array:
         """(place, class) weights, with the rows last."""
         cells = places.astype(np.intp) * self._width + self._targets.classes[rows]
-        counts = np.bincount(cells, self._targets.weights[rows], n_places * self._width)
-        counts = counts.reshape(n_places, self._width).astype(np.float64)
+        flat = np.bincount(cells, self._targets.weights[rows], n_places * self._width)
+        counts = flat.reshape(n_places, self._width).astype(np.float64)
         counts[:, -1] = np.bincount(places, self._sizes[rows], n_places)
         return counts
 

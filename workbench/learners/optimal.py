@@ -1,7 +1,5 @@
 """The small tree with the fewest training errors."""
 
-from __future__ import annotations
-
 import threading
 from dataclasses import dataclass, field, replace
 from typing import Self

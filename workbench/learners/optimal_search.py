@@ -1,7 +1,5 @@
 """Branch and bound over the top levels of a tree, remembering each set of rows that it has met."""
 
-from __future__ import annotations
-
 import math
 import threading
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Orders of the rows, such that each two-way split of any column is a cut in one of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache

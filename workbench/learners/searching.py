@@ -1,7 +1,5 @@
 """What the learners share that search over whole trees."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 

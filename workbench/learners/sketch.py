@@ -1,7 +1,5 @@
 """From the outcome of a search over whole trees to the shared tree, counted by the one grower."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

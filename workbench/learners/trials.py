@@ -1,7 +1,5 @@
 """Trying pruning out: trees grown on parts of the training rows, and tallied on the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

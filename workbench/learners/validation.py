@@ -1,7 +1,5 @@
 """The rows by which reduced-error pruning judges a tree."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -57,7 +55,8 @@ def validation_dataset(dataset: Dataset, source: str | Table) -> Dataset:
     if repeated.all():
         raise InputError("The validation rows are training rows, by which nothing is pruned.")
     if repeated.any():
-        text = f"Left out {counted(repeated.sum(), 'validation row')}, found in training too."
+        count = counted(int(repeated.sum()), "validation row")
+        text = f"Left out {count}, found in training too."
         other = replace(other.only(~repeated), notices=(*other.notices, Notice(text)))
     classes, _, weights = other.targets
     is_known = classes < max(len(dataset.target.classes), 1)

@@ -1,9 +1,6 @@
 """Which results stand side by side, and the look that they share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,8 +15,6 @@ from workbench.state.jobs import Jobs
 from workbench.state.results import ResultsState
 from workbench.state.tree_view import Selection, TreeView
 from workbench.trees.differences import Mark, mark_differences
-
-Answer = TypeVar("Answer")
 
 
 class Board(QObject):
@@ -74,7 +69,7 @@ class Board(QObject):
         self._mark()
         self.look_changed.emit()
 
-    def ask(
+    def ask[Answer](
         self,
         lane: object,
         work: Callable[[Progress], Answer],
@@ -84,7 +79,7 @@ class Board(QObject):
         """Work something out about these trees. It is dropped if another run replaces them."""
         self.follow(lane, lambda progress: [work(progress)], on_answer, label)
 
-    def follow(
+    def follow[Answer](
         self,
         lane: object,
         work: Callable[[Progress], Iterable[Answer]],

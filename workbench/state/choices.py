@@ -1,7 +1,5 @@
 """What the user has said about the open table. Whatever is not said takes its default."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """Filling a cold kernel cache in child processes, where compiling cannot stall the window."""
 
-from __future__ import annotations
-
 import subprocess
 import time
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """The open data, and the undoable edits to it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial

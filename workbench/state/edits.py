@@ -1,7 +1,5 @@
 """Each change that can be made to the open table. They run in a job, and may refuse."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path

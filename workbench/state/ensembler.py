@@ -1,7 +1,5 @@
 """Training an ensemble: its settings, its growth as it happens, and the result in view."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Questions about the open table that take time to answer, each asked in a job."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Exporting in jobs: previews, files and the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,7 +56,7 @@ class Exporter(QObject):
             return PictureOptions(
                 **self._preferences.export_choices.get("options", {}) | look.settings()
             )
-        except (InputError, TypeError):
+        except InputError, TypeError:
             return PictureOptions(**look.settings())
 
     @property

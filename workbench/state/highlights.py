@@ -1,7 +1,5 @@
 """What lights up across the panes: a node's rows, one row's path, or a column's splits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,22 +1,18 @@
 """The one way to run work: in a thread, with progress, cancelling and errors as signals."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 from workbench.core.errors import Cancelled, InputError
 from workbench.core.progress import Progress, of_this_thread
 from workbench.state.pulse import Pulse
-
-Outcome = TypeVar("Outcome")
 
 _NICENESS = 5  # When every core is busy, the window goes first.
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -100,7 +96,7 @@ class Jobs(QObject):
         self._running: set[Job] = set()
         self._is_closed, self._pulse = False, Pulse(self)
 
-    def run(
+    def run[Outcome](
         self,
         lane: object,
         label: str,
@@ -111,7 +107,7 @@ class Jobs(QObject):
         """A job with no label is quiet: it shows no progress and the user cannot cancel it."""
         self.stream(lane, label, lambda progress: [work(progress)], on_outcome, on_failure)
 
-    def stream(
+    def stream[Outcome](
         self,
         lane: object,
         label: str,

@@ -1,7 +1,5 @@
 """Which learners are compared, with what options, and how they are tested."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The open table and the user's choices about it, with all that follows from them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

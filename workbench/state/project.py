@@ -1,7 +1,5 @@
 """Saving and opening the work, whether any is unsaved, and the copy kept against a crash."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import time

@@ -1,7 +1,5 @@
 """Writing a snapshot to a project file (.twp), and reading it back."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The pictures of a pruning: the full tree with its ghosts, and the tree that is left."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

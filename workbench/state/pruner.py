@@ -1,7 +1,5 @@
 """The tree that is being pruned, and the undoable changes to it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +18,7 @@ from workbench.learners.catalogue import learner_of
 from workbench.learners.greedy import TreeLearner
 from workbench.state.compiler import Compiler
 from workbench.state.data import DataState
-from workbench.state.jobs import Jobs, Outcome
+from workbench.state.jobs import Jobs
 from workbench.state.lineup import Lineup
 from workbench.state.reports import Setup
 from workbench.state.results import ResultsState
@@ -279,7 +277,7 @@ class Pruner(QObject):
 
         self._run(label, work, commit)
 
-    def _run(
+    def _run[Outcome](
         self, label: str, work: Callable[[Progress], Outcome], then: Callable[[Outcome], None]
     ) -> None:
         self._jobs.run(_PRUNING, label, work, then, self.failed.emit)

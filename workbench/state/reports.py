@@ -1,7 +1,5 @@
 """Results that can be compared: those of one table under one test plan."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property

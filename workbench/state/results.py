@@ -1,7 +1,5 @@
 """Every result so far, those in sight, and whether they still match the data and options."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

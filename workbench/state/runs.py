@@ -1,7 +1,5 @@
 """One run: the work that a job does, and how its outcomes join the results so far."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Scoring a file in jobs: reading it, matching its columns, answering and saving."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 

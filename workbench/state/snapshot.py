@@ -1,7 +1,5 @@
 """All of the user's work at one moment."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """How one tree is shown on screen, and which node is selected."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

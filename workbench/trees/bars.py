@@ -1,7 +1,5 @@
 """The bars of a split's histogram, placed so that the split's cuts show."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

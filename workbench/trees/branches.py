@@ -1,7 +1,5 @@
 """What leads into each branch of a split, as data. Words and exports are made from this."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

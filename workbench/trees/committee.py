@@ -1,7 +1,5 @@
 """How the answers of many trees become one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Where trees that were grown on the same rows ask the same question, and where they part."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum

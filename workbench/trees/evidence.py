@@ -1,7 +1,5 @@
 """Rows laid over a tree. A model holds none, so whatever needs them asks here."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

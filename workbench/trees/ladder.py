@@ -1,8 +1,7 @@
 """Nested subtrees of one tree, as the pressure under which each split gives way."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,7 +35,7 @@ class Ladder:
     def at(self, pressure: float) -> Tree:
         return self.tree.cut(self.cuts(pressure))
 
-    def kept(self, amounts: ArrayLike, pressures: Floats) -> Floats:
+    def kept(self, amounts: NDArray[Any], pressures: Floats) -> Floats:
         """Under each of some rising pressures, the sum of the surviving splits' amounts."""
         first_gone = np.searchsorted(_generous(pressures), self.strengths)
         gone = np.bincount(first_gone, amounts, len(pressures) + 1)

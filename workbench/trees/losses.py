@@ -1,7 +1,5 @@
 """What a node's answer costs, on the rows that grew it and on others."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb

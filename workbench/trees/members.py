@@ -1,7 +1,5 @@
 """A tree as one of hundreds: small to keep, and quick to ask."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A fitted model: trees, and all that is needed to use them on new rows. It holds no rows."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

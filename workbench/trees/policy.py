@@ -1,7 +1,5 @@
 """From a node's weights to probabilities, and from probabilities to an answer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

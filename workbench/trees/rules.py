@@ -1,7 +1,5 @@
 """A tree as rules, and its leaves as a table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

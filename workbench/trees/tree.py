@@ -1,7 +1,5 @@
 """The immutable tree. Node 0 is the root, and nodes are numbered level by level."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

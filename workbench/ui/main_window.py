@@ -1,7 +1,5 @@
 """The frame around everything. It appears at once; the tabs load behind the welcome screen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module

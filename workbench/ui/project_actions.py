@@ -1,7 +1,5 @@
 """Saving the project, and the questions that keep work from being lost."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from functools import partial
 from pathlib import Path

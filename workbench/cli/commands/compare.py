@@ -1,7 +1,5 @@
 """Comparing learners on a table. What is slow to load waits until the flags are checked."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing

@@ -1,7 +1,5 @@
 """Growing one model, and saving it."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from contextlib import closing
 

@@ -1,7 +1,7 @@
 """Four floats that a kernel adds, multiplies and divides as one number."""
 
 import operator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numba
 from llvmlite import ir
@@ -10,7 +10,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from workbench.core.kernels.vectors import Lanes
 
 QUAD = 4
-Quad: TypeAlias = Any
+type Quad = Any
 
 
 class _Quad(numba.types.Type):  # type: ignore[misc]

@@ -152,7 +152,7 @@ def _date_part(part: str, date: Value) -> Value:
     )
 
 
-def _numeric(name: str, function: Callable[..., Any], fewest: int, most: int = 0) -> "Operation":
+def _numeric(name: str, function: Callable[..., Any], fewest: int, most: int = 0) -> Operation:
     return partial(_arithmetic, name, function), fewest, most or fewest
 
 

@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable, Iterator
 from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -37,7 +36,6 @@ _CELLS_PER_BATCH, _BLOCK = 50_000, 1 << 19
 _WEIGHT = Attribute("Instance weight", Kind.NUMERIC)
 
 Lines = Iterator[tuple[int, str]]
-Outcome = TypeVar("Outcome")
 
 
 def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
@@ -76,7 +74,7 @@ def _count_rows(text: bytes, start: int) -> int:
     return int(0.999 * sum(text.count(b"\n", block, block + blocks.step) for block in blocks))
 
 
-def _on_line(number: int, parse: Callable[..., Outcome], *arguments: object) -> Outcome:
+def _on_line[Outcome](number: int, parse: Callable[..., Outcome], *arguments: object) -> Outcome:
     try:
         return parse(*arguments)
     except InputError as error:

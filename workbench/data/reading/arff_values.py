@@ -69,6 +69,6 @@ def _dates(text: Texts, java_format: str) -> Column:
         moments = pd.to_datetime(
             tally.distinct.to_pylist(), format=directives, errors="coerce", utc=True
         )
-    except (ValueError, re.error):
+    except ValueError, re.error:
         raise InputError(f"The date format {excerpt(java_format)} is not supported.") from None
     return Column(tally.spread(moments.tz_localize(None).to_numpy("datetime64[us]"), None))

@@ -1,7 +1,5 @@
 """A file's cells as they were typed, to be read as the kinds that a model knows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path

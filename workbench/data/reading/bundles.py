@@ -1,7 +1,6 @@
 """Short columns handled end to end, as a call into Arrow costs as much as a thousand cells."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -9,10 +8,8 @@ from workbench.data.texts import Texts
 
 _CELLS_PER_BUNDLE = 100_000
 
-Item = TypeVar("Item")
 
-
-def bundles(columns: Sequence[Item], height: int) -> list[Sequence[Item]]:
+def bundles[Item](columns: Sequence[Item], height: int) -> list[Sequence[Item]]:
     """Runs of neighbours, small enough for the processor's cache. A long column stands alone."""
     size = max(_CELLS_PER_BUNDLE // max(height, 1), 1)
     return [columns[start : start + size] for start in range(0, len(columns), size)]

@@ -3,8 +3,6 @@
 One by one, the calls for a short column would cost more than its cells.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -17,7 +17,7 @@ def _times_into_the_year() -> NDArray[np.timedelta64]:
     """By whether it is a leap year, the month and the day."""
     table = np.full((2, 100, 100), NO_TIME)
     for is_leap, year in enumerate(np.array(["2001", "2004"], "M8[Y]")):
-        days = np.arange(year, year + 1, dtype="M8[D]")
+        days = np.arange(year, year + np.timedelta64(1, "Y"), dtype="M8[D]")
         months = days.astype("M8[M]")
         table[is_leap, (months - year).astype(int) + 1, (days - months).astype(int) + 1] = (
             days - year

@@ -70,7 +70,7 @@ def reader_for(path: Path) -> str:
 def inapplicable_overrides(path: Path) -> list[str]:
     try:
         reader = reader_for(path)
-    except (InputError, OSError):
+    except InputError, OSError:
         reader = None
     return overrides_foreign_to(reader)
 

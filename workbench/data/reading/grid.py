@@ -1,12 +1,10 @@
 """Cells as a file holds them, before anything is decided."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +20,7 @@ from workbench.data.texts import (
     taken,
 )
 
-Row: TypeAlias = tuple[str | None, ...]
+type Row = tuple[str | None, ...]
 
 
 _PROBED_CELLS = 8

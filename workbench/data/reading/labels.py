@@ -1,6 +1,7 @@
 """Columns of words: categories or free text."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def read_words(
     if find_markers:
         _take_out_markers(census, kept, findings)
     bounds = bytes_of(census.distinct)[0]
-    longest = (bounds[1:] - bounds[:-1]).max(initial=0)
+    longest = int((bounds[1:] - bounds[:-1]).max(initial=0))
     nominal = []
     for column, kind in kinds.items():
         size = census.edges[column + 1] - census.edges[column]
@@ -121,7 +122,7 @@ def _levels(census: Census, kept: Indices, findings: Findings) -> tuple[Any, Any
         owners = owners.take(order)
     edges = owners.searchsorted(np.arange(len(census.edges)))
     own_places = np.arange(len(order)) - edges.take(owners)
-    most = max(map(int.__sub__, census.edges[1:], census.edges))
+    most = max(end - start for start, end in pairwise(census.edges))
     table = np.full(len(census.distinct) + 1, -1, np.min_scalar_type(-1 - most))
     table[order if is_all else kept.take(order)] = own_places
     if heads is not None:

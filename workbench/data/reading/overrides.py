@@ -56,7 +56,7 @@ class Overrides:
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
-            except (LookupError, ValueError):
+            except LookupError, ValueError:
                 raise InputError(f"{quoted(self.encoding)} is not a known encoding.") from None
 
     def check_columns(self, names: Iterable[str]) -> None:

@@ -37,7 +37,7 @@ def read(path: Path, overrides: Overrides, progress: Progress) -> Contents:
         progress.check()
         try:
             columns[name] = _column(values.combine_chunks())
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        except pa.ArrowInvalid, pa.ArrowNotImplementedError:
             unusable.append(name)
     if not columns or not len(table):
         raise InputError("It has no data rows with plain values.")

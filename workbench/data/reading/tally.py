@@ -1,7 +1,5 @@
 """A column's different cells, so that each is judged only once."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Adding another file's rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike

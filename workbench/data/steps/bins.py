@@ -1,7 +1,5 @@
 """Turning numbers into ordered categories."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -4,8 +4,6 @@ A value is a number, text or a gap; a date is its seconds since 1970. A gap fail
 and `AMONG`, passes through `FOLD`, and is in no `LOOKUP`. No other operation may be given one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -24,6 +24,7 @@ from workbench.export.xlsx import (
     MOST_COLUMNS,
     TIME_FORM,
     date_form,
+    new_workbook,
     sheet_cells,
     write_text,
 )
@@ -67,19 +68,12 @@ class _Column:
 
 def write_workbook(model: Model, path: Path, data: Table | None = None) -> None:
     """The first rows of `data` are the examples. Any refusal comes before the file is touched."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
     program = lower(model, "a workbook", MOST_COLUMNS)
     columns = _columns(model, program, data and _under_names_of(program, data))
-    book = Workbook(path, {"in_memory": True})
-    styles = {name: book.add_format(style) for name, style in _STYLES.items()}
-    _write_rows(book.add_worksheet("Predict"), columns, styles)
-    _write_guide(book.add_worksheet("About"), model, program, styles)
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from error
+    with new_workbook(path, in_memory=True) as book:
+        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        _write_rows(book.add_worksheet("Predict"), columns, styles)
+        _write_guide(book.add_worksheet("About"), model, program, styles)
 
 
 def _under_names_of(program: Program, data: Table) -> Table:

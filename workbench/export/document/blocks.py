@@ -1,7 +1,5 @@
 """What a report is made of, whatever its format. All text is plain; sizes are in CSS pixels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Blocks set in type and cut into strips, between which a page may break."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple

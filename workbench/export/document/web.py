@@ -127,7 +127,7 @@ def _table(grid: Grid) -> str:
 
 
 def _row(columns: Sequence[Column], cells: Sequence[Cell]) -> str:
-    return f"<tr>{''.join(map(_cell, columns, cells))}</tr>"
+    return f"<tr>{''.join(map(_cell, columns, cells, strict=True))}</tr>"
 
 
 def _cell(column: Column, cell: Cell) -> str:

@@ -1,7 +1,5 @@
 """The container: a zip file of one JSON document, flat arrays of numbers, and Arrow tables."""
 
-from __future__ import annotations
-
 import json
 import zipfile
 from collections.abc import Iterator

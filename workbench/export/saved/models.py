@@ -1,7 +1,5 @@
 """Model files (.twm)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from os import PathLike

@@ -1,7 +1,5 @@
 """Test plans and their results. The folds and held-out answers are kept, not worked out anew."""
 
-from __future__ import annotations
-
 from dataclasses import astuple, replace
 from datetime import datetime
 

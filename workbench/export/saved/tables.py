@@ -1,7 +1,5 @@
 """Tables, steps and the single values in them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import asdict, fields

@@ -1,7 +1,5 @@
 """The columns of a scored file: its own as they were typed, and those that scoring adds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial

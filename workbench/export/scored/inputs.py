@@ -1,7 +1,5 @@
 """The raw columns that a model goes by, and which columns of a file they are."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 

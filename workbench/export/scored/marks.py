@@ -1,7 +1,5 @@
 """How well a model did on a file that holds the actual values."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A file's rows as a model's columns, and the values among them that it cannot go by."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Scoring a file: its own rows and columns as they were typed, and a model's answers after them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike

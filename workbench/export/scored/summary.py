@@ -1,7 +1,5 @@
 """What came of scoring a file, for a person and for a program."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice

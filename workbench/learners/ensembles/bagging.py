@@ -1,7 +1,5 @@
 """Bagging (Breiman, 1996): a tree for each resample of the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property

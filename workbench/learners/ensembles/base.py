@@ -1,7 +1,5 @@
 """What every ensemble shares: it grows round by round, and can stop or go on at any of them."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

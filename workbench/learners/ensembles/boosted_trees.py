@@ -1,7 +1,5 @@
 """Binning a table for boosting, and running the kernel that grows its trees."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from workbench.core.jit import Array

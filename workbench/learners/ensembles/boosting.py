@@ -1,7 +1,5 @@
 """Stochastic gradient boosting (Friedman, 2001 and 2002), on histograms."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """What gradient boosting descends (Friedman, 2001)."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass

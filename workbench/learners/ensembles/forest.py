@@ -1,7 +1,5 @@
 """Random forests (Breiman, 2001), and extremely randomised trees (Geurts and others, 2006)."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import Self

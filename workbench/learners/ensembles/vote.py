@@ -1,7 +1,5 @@
 """A vote among trees of different learners and settings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self

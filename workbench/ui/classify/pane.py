@@ -1,7 +1,5 @@
 """One learner's pane: its name and score, then its tree or the reason that it has none."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal

@@ -1,7 +1,5 @@
 """The ensemble's trees one by one, with their weights, and how each answers one row."""
 
-from __future__ import annotations
-
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QTableView
 

@@ -44,8 +44,8 @@ class PruningCurve(Plot):
             series.append(
                 Series(held_out_name(path), sizes, curve.means[shown], _HELD_OUT, mark, 5, band)
             )
-        span = (min(path.n_leaves.min(), path.n_leaves.max() / 2), path.n_leaves.max())
-        across = Scale("Leaves", (max(span[0], 1), max(span[1], 2)), is_log=True)
+        fewest, most = float(path.n_leaves.min()), float(path.n_leaves.max())
+        across = Scale("Leaves", (max(min(fewest, most / 2), 1), max(most, 2)), is_log=True)
         self.show_series(
             f"{name} against size",
             across,

@@ -1,7 +1,5 @@
 """ROC and its kin for classes, and the errors' plots for numbers, with the results overlaid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Some of the table's rows. It stays open beside the window; clicking a row lights its path."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial

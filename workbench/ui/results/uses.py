@@ -1,7 +1,5 @@
 """Putting a result to work: scoring a file, and saving it as a model, as code or in a report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Bars beside their names, in layers, with whiskers if they have a spread."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What every chart shares: a quiet plot in the theme's colours, hover values, and a picture."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A chart under its heading and legend, with the button that saves it."""
 
-from typing import Generic, TypeVar
-
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -12,10 +10,8 @@ from workbench.ui.widgets.image_button import image_button
 from workbench.ui.widgets.legend import LegendStrip
 from workbench.ui.widgets.parts import ElidedLabel, column, row
 
-Shown = TypeVar("Shown", bound=Chart)
 
-
-class ChartCard(QWidget, Generic[Shown]):
+class ChartCard[Shown: Chart](QWidget):
     def __init__(self, chart: Shown, exporter: Exporter, picker: QWidget | None = None) -> None:
         """A `picker` stands in place of the heading."""
         super().__init__()

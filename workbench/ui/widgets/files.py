@@ -1,7 +1,5 @@
 """Asking for a file, without blocking the window."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial

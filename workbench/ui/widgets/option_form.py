@@ -1,7 +1,5 @@
 """A form made from option declarations."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCursor, QPainter, QPaintEvent
@@ -29,8 +28,6 @@ from PySide6.QtWidgets import (
 from workbench.core.wording import shortened
 from workbench.ui.style import icon
 
-Box = TypeVar("Box", bound=QBoxLayout)
-Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None
 """None is a stretch."""
 Margins = tuple[int, int, int, int]
@@ -47,7 +44,7 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def named(widget: Widget, name: str, help: str = "") -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str, help: str = "") -> Widget:
     """With a name for screen readers, and a tooltip."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip(help))
@@ -163,7 +160,9 @@ def on_right_click(widget: QWidget, menu: QMenu) -> None:
     widget.customContextMenuRequested.connect(lambda _: menu.popup(QCursor.pos()))
 
 
-def _filled(box: Box, parts: tuple[Part, ...], margins: Margins, gap: int, grow: Part) -> Box:
+def _filled[Box: QBoxLayout](
+    box: Box, parts: tuple[Part, ...], margins: Margins, gap: int, grow: Part
+) -> Box:
     box.setContentsMargins(*margins)
     box.setSpacing(gap)
     for part in parts:

@@ -1,7 +1,5 @@
 """Lines and dots on two axes, given as plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
