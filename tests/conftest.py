@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from hypothesis import settings
@@ -9,9 +10,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Fills a cold cache in two processes, as a first launch does, once for all the workers."""
+    from workbench.state.compiler import Compiler
+
+    if not hasattr(session.config, "workerinput"):
+        compiler = Compiler()
+        while not compiler.is_finished:
+            time.sleep(0.1)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def compiled():
-    """Fills a cold cache in two processes, as a first launch does."""
+def loaded():
     from workbench.core.progress import Progress
     from workbench.state.compiler import Compiler
     from workbench.state.workspace import load_everything
